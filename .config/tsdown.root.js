@@ -1,0 +1,17 @@
+// Bundles the workspaces into the published package. Without `eager` the declarations fail to build, and
+// `onlyBundle: []` fails on a package that is missing from "dependencies".
+export default {
+  cwd: `${import.meta.dirname}/..`,
+  outDir: ".dist",
+  platform: "neutral",
+  dts: { eager: true },
+  sourcemap: true,
+  entry: {
+    index: "plugins/standard/src/index.ts",
+    core: "core/src/index.ts",
+    kits: "plugins/standard/src/kits.ts",
+    plugins: "plugins/standard/src/plugins.ts",
+  },
+  deps: { neverBundle: [/^node:/], onlyBundle: [] },
+  inputOptions: { resolve: { conditionNames: ["trunnion-source", "import", "default"] } },
+};

@@ -1,0 +1,78 @@
+import { LIMITS } from "../constants.js";
+import { TrunnionError } from "../errors.js";
+import { roundUp } from "./layout.js";
+
+const PAGE_BYTES = 65_536;
+const CACHE_LINE_BYTES = 64;
+
+/** A four-lane load of the last three numbers of a block reads past its end. */
+const OVERREAD_BYTES = 16;
+
+interface Gap {
+  address: number;
+  size: number;
+}
+
+const blockSize = (bytes: number): number => roundUp(bytes + OVERREAD_BYTES, CACHE_LINE_BYTES);
+
+/** A first-fit allocator of zeroed blocks in one WebAssembly memory. */
+export class Heap {
+  readonly memory = new WebAssembly.Memory({ initial: 4, maximum: LIMITS.memory / PAGE_BYTES });
+  bytes = new Uint8Array(this.memory.buffer);
+  words = new Int32Array(this.memory.buffer);
+  /** In order of address. */
+  private readonly gaps: Gap[] = [];
+  /** Address 0 stays unused, so that it can stand for no block. */
+  private top = CACHE_LINE_BYTES;
+  /** Memory above this was never handed out: it is zero already, and untouched it takes no physical pages. */
+  private used = 0;
+
+  constructor(private readonly onGrowth: () => void) {}
+
+  allocate(bytes: number): number {
+    const size = blockSize(bytes);
+    const address = this.takeGap(size) ?? this.takeTop(size);
+    this.bytes.fill(0, address, Math.min(address + size, this.used));
+    this.used = Math.max(this.used, address + size);
+    return address;
+  }
+
+  free(address: number, bytes: number): void {
+    const { gaps } = this;
+    const gap = { address, size: blockSize(bytes) };
+    let index = gaps.findIndex((other) => other.address > address);
+    if (index < 0) index = gaps.length;
+    if (gaps[index]?.address === address + gap.size) gap.size += gaps.splice(index, 1)[0].size;
+    if (index > 0 && gaps[index - 1].address + gaps[index - 1].size === address) {
+      const [before] = gaps.splice(--index, 1);
+      gap.address = before.address;
+      gap.size += before.size;
+    }
+    if (gap.address + gap.size === this.top) this.top = gap.address;
+    else gaps.splice(index, 0, gap);
+  }
+
+  private takeGap(size: number): number | undefined {
+    const index = this.gaps.findIndex((gap) => gap.size >= size);
+    if (index < 0) return undefined;
+    const gap = this.gaps[index];
+    gap.address += size;
+    gap.size -= size;
+    if (gap.size === 0) this.gaps.splice(index, 1);
+    return gap.address - size;
+  }
+
+  private takeTop(size: number): number {
+    const end = this.top + size;
+    if (end > LIMITS.memory) throw new TrunnionError("limit", "", "the world needs more than its 2 GiB of memory");
+    if (end > this.bytes.length) {
+      const wanted = Math.min(Math.max(end, 2 * this.bytes.length), LIMITS.memory);
+      this.memory.grow(Math.ceil((wanted - this.bytes.length) / PAGE_BYTES));
+      this.bytes = new Uint8Array(this.memory.buffer);
+      this.words = new Int32Array(this.memory.buffer);
+      this.onGrowth();
+    }
+    this.top = end;
+    return end - size;
+  }
+}

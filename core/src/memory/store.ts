@@ -1,0 +1,76 @@
+import { token } from "../di.js";
+import { TrunnionError } from "../errors.js";
+import { Heap } from "./heap.js";
+import type { Columns, TableLayout } from "./layout.js";
+import { StoredTable, type TableHost } from "./stored-table.js";
+import type { Table, Tables } from "./table.js";
+
+/** The world's memory, as a test sees it. */
+export interface Memory {
+  /** Makes every `reserve` move every table and spoil its old place, which exposes a view that is kept too long. */
+  restless: boolean;
+  /** The present size (bytes). */
+  readonly size: number;
+}
+
+/** The world's {@link Memory}. */
+export const MEMORY = token<Memory>("memory");
+
+/** Every table of one world. */
+export class Store implements TableHost, Memory {
+  readonly tables = new Set<StoredTable>();
+  readonly heap = new Heap(() => {
+    for (const table of this.tables) table.refreshViews();
+  });
+  epoch = 0;
+  restless = false;
+
+  get size(): number {
+    return this.heap.bytes.length;
+  }
+
+  moveAll(): void {
+    for (const table of this.tables) table.moveTo(table.capacity);
+  }
+}
+
+/** The tables of one owner. */
+export class TableScope implements Tables {
+  readonly owned: StoredTable[] = [];
+
+  /** `plugin` names the slot plugin that owns the scope. Such a scope holds no state, and no other holds a cache. */
+  constructor(
+    private readonly store: Store,
+    private readonly plugin?: string,
+  ) {}
+
+  get memory(): WebAssembly.Memory {
+    return this.store.heap.memory;
+  }
+
+  get epoch(): number {
+    return this.store.epoch;
+  }
+
+  create<C extends Columns>(layout: TableLayout<C>): Table<C> {
+    const key = this.plugin ? `${this.plugin}/${layout.name}` : layout.name;
+    if (layout.role === (this.plugin ? "state" : "cache")) {
+      throw new TrunnionError("invalid-plugin", key, `slot plugins keep "cache" tables, and systems and kits "state"`);
+    }
+    const saved = (table: StoredTable): boolean => table.key === key && table.layout.role !== "scratch";
+    if (layout.role !== "scratch" && [...(this.plugin ? this.owned : this.store.tables)].some(saved)) {
+      throw new TrunnionError("invalid-plugin", key, "a table of this name exists already");
+    }
+    const table = new StoredTable(layout, key, this.store);
+    this.store.tables.add(table);
+    this.owned.push(table);
+    return table;
+  }
+
+  dispose(): void {
+    for (const table of this.owned.splice(0)) {
+      this.store.tables.delete(table);
+      table.free();
+    }
+  }
+}

@@ -1,0 +1,76 @@
+import type { Body } from "../api/body.js";
+import type { Joint } from "../api/joint.js";
+import { token } from "../di.js";
+import type { BodyDescription, BodyReference, JointDescription } from "../input/descriptions.js";
+import type { ForceSource } from "./solver.js";
+
+/** An object, as its system sees it. */
+export interface ObjectEntry {
+  readonly id: number;
+  /** The row that {@link System.add} gave. Reading it throws once the object is removed. */
+  readonly row: number;
+  /** The row, for a method that changes the object. It also throws while a step is under way. */
+  edit(): number;
+}
+
+/** How an object looks: x, y, z of each vertex, and the vertex numbers of its lines or triangles. */
+export interface Drawing {
+  readonly kind: "points" | "lines" | "triangles";
+  readonly vertices: Float64Array;
+  readonly indices?: Uint32Array;
+}
+
+/**
+ * Simulates one type of object. A world makes it when the first such object comes, and calls its hooks only while it
+ * has any. All that lasts from one step to the next lives in its `state` tables, which the kernel saves and hashes.
+ *
+ * `Parsed` is a description that has passed the plugin's schema. Each of its fields can be read and assigned on the
+ * object's handle, through `describe` and `change`. `Fields` is the type of the handle's own fields and methods.
+ */
+export interface System<Parsed = unknown, Fields = unknown> extends Partial<ForceSource> {
+  /**
+   * Stores a new object and returns its row. It refuses, naming the field under `path`, before it changes a table.
+   * What it made through the {@link SystemHost} before refusing is taken back.
+   */
+  add(description: Parsed, id: number, path: string): number;
+  /** Replaces an object's description, of which `field` was assigned. It refuses before it changes anything. */
+  change(row: number, description: Parsed, field: string): void;
+  /** Frees a row. The kernel removes the bodies, joints and links that the object owns. */
+  remove(row: number): void;
+  /** The description of an object as it is now, sharing nothing with the tables. Bodies in it are handles. */
+  describe(row: number): Parsed;
+  /** What the handle has besides the fields of the description, or in place of them. Getters and setters carry over. */
+  handle?(entry: ObjectEntry): Partial<Fields>;
+  /** Called before the broad phase. */
+  beforeStep?(dt: number): void;
+  /** Called after the bodies have moved, and before events. */
+  afterStep?(dt: number): void;
+  /** Called when a snapshot has replaced its tables. */
+  restored?(): void;
+  draw?(row: number): Drawing;
+}
+
+/** What a system may do to the world. `owner` is the id of one of its objects. */
+export interface SystemHost {
+  /** The row of a body. Refuses, naming `path`, a body that is unknown, removed or of another world. */
+  bodyRow(body: BodyReference, path: string): number;
+  /** The handle of the body in a row, or `undefined` for `WORLD_BODY`. */
+  body(row: number): Body | undefined;
+  /** Adds a body that goes with its owner, and that `toScene` leaves to it. */
+  addBody(description: BodyDescription, owner: number, path: string): Body;
+  /** Adds a joint likewise. */
+  addJoint(description: JointDescription, owner: number, path: string): Joint;
+  /** Makes two bodies sleep and wake together, and removes the owner when either is removed. One may be the world. */
+  link(bodyA: number, bodyB: number, owner: number): void;
+  /** Undoes all the links of an owner. */
+  unlink(owner: number): void;
+  /** Wakes a body and its island. May move tables. */
+  wake(body: number): void;
+  /** Queues an event for the end of the step. */
+  emit(type: string, event: unknown): void;
+  /** Keeps an error that a user's callback threw, to throw it once the step is whole. */
+  defer(error: unknown): void;
+}
+
+/** The world's {@link SystemHost}. */
+export const SYSTEM_HOST = token<SystemHost>("systemHost");
