@@ -1,0 +1,6 @@
+/**
+ * The first-order integrators.
+ * @module euler
+ */
+export { explicitEuler } from "./explicit-euler.js";
+export { semiImplicitEuler } from "./semi-implicit-euler.js";
