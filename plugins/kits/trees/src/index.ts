@@ -1,0 +1,5 @@
+/**
+ * Box tests and bounding volume trees, for broad phases and queries.
+ * @module trees
+ */
+export { boxesOverlap, boxIsNear, boxMeetsRegion, layerOf, probeReachesBox } from "./boxes.js";
