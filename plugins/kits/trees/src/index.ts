@@ -3,3 +3,4 @@
  * @module trees
  */
 export { boxesOverlap, boxIsNear, boxMeetsRegion, layerOf, probeReachesBox } from "./boxes.js";
+export { createForest, FOREST, type ForestTables, listChanges } from "./forest.js";
