@@ -72,7 +72,8 @@ export function insert(root: i32, collider: i32, budget: i32): void {
   const ownArea = area(highX - lowX, highY - lowY, highZ - lowZ);
 
   let due = NONE;
-  for (let row = root; ; ) {
+  let row = root;
+  while (true) {
     const node = nodeAt(row);
     node.size++;
     if (--node.patience < 0 && due === NONE) due = row;
