@@ -29,7 +29,7 @@ export interface Polyhedron {
   readonly edges: Int32Array;
 }
 
-/** A box about the origin. */
+/** A box about the origin. Bit `k` of a vertex's number is set on the + side of axis `k`; faces are +X, -X, +Y, ... */
 export interface Cuboid extends Shape, Polyhedron {
   readonly type: "box";
   readonly halfExtents: Readonly<Vec3>;
@@ -38,6 +38,10 @@ export interface Cuboid extends Shape, Polyhedron {
 /** The convex hull of some points. */
 export interface Hull extends Shape, Polyhedron {
   readonly type: "hull";
+  /** The middle of the least box round it that lies along its axes. */
+  readonly center: Readonly<Vec3>;
+  /** Half the size of that box. */
+  readonly halfExtents: Readonly<Vec3>;
 }
 
 /** The half-space y ≤ 0. */

@@ -1,0 +1,83 @@
+import type { Shape } from "@trunnion/core";
+import type { Geometry } from "./geometry.js";
+
+/** A hull with more vertices than this is bounded by its own box, as a mesh is. */
+const MOST_VERTICES = 512;
+
+/** Writes the least x, y, z, then the greatest, of a shape at the pose that starts at `poses[at]`. */
+export function bound(shape: Shape, poses: Float64Array, at: number, out: Float64Array): void {
+  const geometry = shape as Geometry;
+  if (geometry.type === "sphere") {
+    for (let axis = 0; axis < 3; axis++) {
+      out[axis] = poses[at + axis] - geometry.radius;
+      out[axis + 3] = poses[at + axis] + geometry.radius;
+    }
+    return;
+  }
+  const x = poses[at + 3];
+  const y = poses[at + 4];
+  const z = poses[at + 5];
+  const w = poses[at + 6];
+  for (let axis = 0; axis < 3; axis++) {
+    // This world axis in the shape's frame, which is a row of the rotation matrix.
+    const ux = axis === 0 ? 1 - 2 * (y * y + z * z) : axis === 1 ? 2 * (x * y + z * w) : 2 * (x * z - y * w);
+    const uy = axis === 0 ? 2 * (x * y - z * w) : axis === 1 ? 1 - 2 * (x * x + z * z) : 2 * (y * z + x * w);
+    const uz = axis === 0 ? 2 * (x * z + y * w) : axis === 1 ? 2 * (y * z - x * w) : 1 - 2 * (x * x + y * y);
+    let low: number;
+    let high: number;
+    switch (geometry.type) {
+      case "box": {
+        const half = geometry.halfExtents;
+        high = Math.abs(ux) * half[0] + Math.abs(uy) * half[1] + Math.abs(uz) * half[2];
+        low = -high;
+        break;
+      }
+      case "capsule":
+        high = Math.abs(uy) * geometry.halfHeight + geometry.radius;
+        low = -high;
+        break;
+      case "hull": {
+        const { vertices, center, halfExtents: half } = geometry;
+        if (vertices.length > 3 * MOST_VERTICES) {
+          const middle = ux * center[0] + uy * center[1] + uz * center[2];
+          const reach = Math.abs(ux) * half[0] + Math.abs(uy) * half[1] + Math.abs(uz) * half[2];
+          low = middle - reach;
+          high = middle + reach;
+          break;
+        }
+        low = Infinity;
+        high = -Infinity;
+        for (let i = 0; i < vertices.length; i += 3) {
+          const along = ux * vertices[i] + uy * vertices[i + 1] + uz * vertices[i + 2];
+          if (along < low) low = along;
+          if (along > high) high = along;
+        }
+        break;
+      }
+      case "cylinder":
+        high = Math.abs(uy) * geometry.halfHeight + Math.sqrt(ux * ux + uz * uz) * geometry.radius;
+        low = -high;
+        break;
+      case "cone": {
+        const tip = uy * geometry.halfHeight;
+        const rim = Math.sqrt(ux * ux + uz * uz) * geometry.radius;
+        low = Math.min(tip, -tip - rim);
+        high = Math.max(tip, rim - tip);
+        break;
+      }
+      case "plane": {
+        const square = ux === 0 && uz === 0;
+        low = square && uy < 0 ? 0 : -Infinity;
+        high = square && uy > 0 ? 0 : Infinity;
+        break;
+      }
+      default: {
+        const box = geometry.bounds;
+        low = ux * box[ux < 0 ? 3 : 0] + uy * box[uy < 0 ? 4 : 1] + uz * box[uz < 0 ? 5 : 2];
+        high = ux * box[ux < 0 ? 0 : 3] + uy * box[uy < 0 ? 1 : 4] + uz * box[uz < 0 ? 2 : 5];
+      }
+    }
+    out[axis] = poses[at + axis] + low;
+    out[axis + 3] = poses[at + axis] + high;
+  }
+}

@@ -1,0 +1,9 @@
+/**
+ * Prepared shapes: hulls, meshes, mass properties, bounds, and tests against rays and points.
+ * @module shapes
+ */
+export * from "./geometry.js";
+export { shapeKit, shapeTypes } from "./kit.js";
+export { closestPoint } from "./queries/closest-point.js";
+export { raycast } from "./queries/raycast.js";
+export { shapeSchema } from "./schema.js";

@@ -1,0 +1,132 @@
+import type { Cuboid, Hull, Round, Sphere } from "../geometry.js";
+import type { LocalQuery } from "./local-query.js";
+
+// Each test tells whether the ray hits within its `distance`. Discriminants are taken at the ray's closest approach,
+// since the textbook b² - ac loses every digit when the ray comes from afar.
+
+/** Rounding may put a hit on a cone's tip above it, by up to this share of the half-height. */
+const TIP = 1e-12;
+
+/** A ball on the Y axis. */
+function rayBall(ray: LocalQuery, radius: number, centerY: number): boolean {
+  const { x, z, dx, dy, dz } = ray;
+  const y = ray.y - centerY;
+  if (x * x + y * y + z * z <= radius * radius) return ray.inside();
+  const approach = -(x * dx + y * dy + z * dz);
+  if (approach <= 0) return false;
+  const cx = x + approach * dx;
+  const cy = y + approach * dy;
+  const cz = z + approach * dz;
+  const squared = radius * radius - (cx * cx + cy * cy + cz * cz);
+  if (squared < 0) return false;
+  const back = Math.sqrt(squared);
+  return ray.found(Math.max(0, approach - back), cx - back * dx, cy - back * dy, cz - back * dz);
+}
+
+export function raySphere(ray: LocalQuery, sphere: Sphere): boolean {
+  return rayBall(ray, sphere.radius, 0);
+}
+
+/** Capsules and cylinders: the endless tube first, and then the end beyond which the ray enters that. */
+export function rayTube(ray: LocalQuery, shape: Round<"capsule" | "cylinder">): boolean {
+  const { radius, halfHeight } = shape;
+  const { x, y, z, dx, dy, dz } = ray;
+  let entryY = y;
+  if (x * x + z * z > radius * radius) {
+    const across = dx * dx + dz * dz;
+    const approach = -(x * dx + z * dz) / across;
+    const cx = x + approach * dx;
+    const cz = z + approach * dz;
+    const squared = radius * radius - (cx * cx + cz * cz);
+    if (!(approach > 0 && squared >= 0)) return false;
+    const back = Math.sqrt(squared / across);
+    const t = Math.max(0, approach - back);
+    entryY += t * dy;
+    if (Math.abs(entryY) <= halfHeight) return ray.found(t, cx - back * dx, 0, cz - back * dz);
+  } else if (Math.abs(y) <= halfHeight) return ray.inside();
+  const end = entryY > 0 ? 1 : -1;
+  if (shape.type === "capsule") return rayBall(ray, radius, end * halfHeight);
+  if (end * dy >= 0) return false;
+  const t = (end * halfHeight - y) / dy;
+  const px = x + t * dx;
+  const pz = z + t * dz;
+  return px * px + pz * pz <= radius * radius && ray.found(t, 0, end, 0);
+}
+
+export function rayCone(ray: LocalQuery, cone: Round<"cone">): boolean {
+  const { radius, halfHeight } = cone;
+  const { dx, dy, dz } = ray;
+  if (Math.abs(ray.y) > halfHeight && ray.y * dy >= 0) return false;
+  // Start from where the ray is both near the cone and between the levels of its base and its tip.
+  const level = Math.abs(ray.y) > halfHeight ? (Math.abs(ray.y) - halfHeight) / Math.abs(dy) : 0;
+  const start = Math.max(level, -(ray.x * dx + ray.y * dy + ray.z * dz) - 2 * (radius + halfHeight));
+  const x = ray.x + start * dx;
+  const z = ray.z + start * dz;
+  const depth = halfHeight - (ray.y + start * dy);
+  const slope = radius / (2 * halfHeight);
+  const k = slope * slope;
+  // The side is x² + z² = k depth², which along the ray is a t² + 2 b t + c = 0.
+  const c = x * x + z * z - k * depth * depth;
+  if (c <= 0) return start === 0 ? ray.inside() : start === level && ray.found(start, 0, dy > 0 ? -1 : 1, 0);
+  const b = x * dx + z * dz + k * depth * dy;
+  // b² - ac by Lagrange's identity, which keeps its sign for a ray that passes close by the tip.
+  const u = x * dy + depth * dx;
+  const v = z * dy + depth * dz;
+  const w = x * dz - z * dx;
+  const t = c / (Math.sqrt(k * (u * u + v * v) - w * w) - b);
+  const below = depth - t * dy;
+  if (!(t >= 0 && t < Infinity && below <= 2 * halfHeight && below >= -TIP * halfHeight)) return false;
+  const px = x + t * dx;
+  const pz = z + t * dz;
+  const out = Math.sqrt(px * px + pz * pz);
+  return ray.found(start + t, px, out > 0 ? slope * out : 1, pz);
+}
+
+export function rayBox(ray: LocalQuery, box: Cuboid): boolean {
+  const half = box.halfExtents;
+  const { x, y, z, dx, dy, dz } = ray;
+  // Mirrored so that the ray runs up each axis. In a face's plane 0 / 0 is NaN, which no comparison below acts on.
+  const px = dx < 0 ? -x : x;
+  const py = dy < 0 ? -y : y;
+  const pz = dz < 0 ? -z : z;
+  const ix = 1 / Math.abs(dx);
+  const iy = 1 / Math.abs(dy);
+  const iz = 1 / Math.abs(dz);
+  const nearX = (-half[0] - px) * ix;
+  const nearY = (-half[1] - py) * iy;
+  const nearZ = (-half[2] - pz) * iz;
+  let t = 0;
+  if (nearX > t) t = nearX;
+  if (nearY > t) t = nearY;
+  if (nearZ > t) t = nearZ;
+  if (t > (half[0] - px) * ix || t > (half[1] - py) * iy || t > (half[2] - pz) * iz || t === Infinity) return false;
+  if (t === nearX) return ray.found(t, dx < 0 ? 1 : -1, 0, 0);
+  if (t === nearY) return ray.found(t, 0, dy < 0 ? 1 : -1, 0);
+  return t === nearZ ? ray.found(t, 0, 0, dz < 0 ? 1 : -1) : ray.inside();
+}
+
+/** Clips the ray by each face's plane. */
+export function rayHull(ray: LocalQuery, hull: Hull): boolean {
+  const { planes } = hull;
+  const { x, y, z, dx, dy, dz } = ray;
+  let enter = 0;
+  let exit = ray.distance;
+  let entered = -1;
+  for (let i = 0; i < planes.length; i += 4) {
+    const height = planes[i] * x + planes[i + 1] * y + planes[i + 2] * z - planes[i + 3];
+    const closing = -(planes[i] * dx + planes[i + 1] * dy + planes[i + 2] * dz);
+    if (closing > 0) {
+      if (height < enter * closing) continue;
+      enter = height / closing;
+      entered = i;
+    } else if (height > 0) return false;
+    else if (height > exit * closing) exit = height / closing;
+    if (enter > exit) return false;
+  }
+  return entered < 0 ? ray.inside() : ray.found(enter, planes[entered], planes[entered + 1], planes[entered + 2]);
+}
+
+export function rayPlane(ray: LocalQuery): boolean {
+  if (ray.y <= 0) return ray.found(0, 0, 1, 0);
+  return ray.dy < 0 && ray.found(-ray.y / ray.dy, 0, 1, 0);
+}

@@ -1,0 +1,116 @@
+import { NONE } from "@trunnion/core";
+import type { Surface } from "../geometry.js";
+import { NearestOnTriangle } from "../nearest-on-triangle.js";
+import { type TreeSurface, unitNormal } from "../surface/tree-surface.js";
+import type { LocalQuery } from "./local-query.js";
+
+/** Closer to a triangle than this, the way to it is mostly rounding, and its normal serves instead (m). */
+const ON_SURFACE = 1e-9;
+
+/** Tests rays and points against triangles. Of equally near ones, the lowest in number is the answer. */
+export class SurfaceTests {
+  private surface: TreeSurface | undefined;
+  private readonly origin = new Float64Array(3);
+  private readonly direction = new Float64Array(3);
+  private readonly noExtent = new Float64Array(3);
+  private readonly corners = new Float64Array(9);
+  private readonly normal = new Float64Array(3);
+  private readonly nearest = new NearestOnTriangle();
+  /** The axis along which the ray runs most. */
+  private major = 0;
+
+  constructor(private readonly query: LocalQuery) {}
+
+  ray(surface: Surface): boolean {
+    const { query, origin, direction, normal } = this;
+    this.begin(surface, origin);
+    direction[0] = query.dx;
+    direction[1] = query.dy;
+    direction[2] = query.dz;
+    this.major = Math.abs(query.dx) > Math.abs(query.dy) ? 0 : 1;
+    if (Math.abs(query.dz) > Math.abs(direction[this.major])) this.major = 2;
+    surface.cast(origin, direction, this.noExtent, query.distance, this.visitRay);
+    if (!this.end()) return false;
+    const side = normal[0] * query.dx + normal[1] * query.dy + normal[2] * query.dz > 0 ? -1 : 1;
+    return query.found(query.distance, side * normal[0], side * normal[1], side * normal[2]);
+  }
+
+  point(surface: Surface): boolean {
+    const { query, nearest, normal } = this;
+    this.begin(surface, nearest.from);
+    surface.near(nearest.from, query.distance, this.visitPoint);
+    if (!this.end()) return false;
+    return query.distance > ON_SURFACE || query.found(query.distance, normal[0], normal[1], normal[2]);
+  }
+
+  private begin(surface: Surface, point: Float64Array): void {
+    this.surface = surface as TreeSurface;
+    point[0] = this.query.x;
+    point[1] = this.query.y;
+    point[2] = this.query.z;
+  }
+
+  /** Leaves the normal of the triangle that was found, and lets go of the surface, which may be large. */
+  private end(): boolean {
+    const found = this.query.triangle !== NONE;
+    if (found) {
+      this.surface?.corners(this.query.triangle, this.corners);
+      unitNormal(this.corners, this.normal);
+    }
+    this.surface = undefined;
+    return found;
+  }
+
+  private improves(distance: number, triangle: number): boolean {
+    const { query } = this;
+    return distance === query.distance
+      ? query.triangle === NONE || triangle < query.triangle
+      : distance < query.distance;
+  }
+
+  /**
+   * Woop, Benthin and Wald 2013. The corners are sheared so that the ray is an axis. Two triangles then work out the
+   * same number, with opposite signs, for the edge that they share, so no ray passes between them.
+   */
+  private readonly visitRay = (triangle: number): number => {
+    const { query, corners, origin, direction, major: k } = this;
+    this.surface?.corners(triangle, corners);
+    const i = k === 2 ? 0 : k + 1;
+    const j = i === 2 ? 0 : i + 1;
+    const shearX = direction[i] / direction[k];
+    const shearY = direction[j] / direction[k];
+    const az = corners[k] - origin[k];
+    const bz = corners[3 + k] - origin[k];
+    const cz = corners[6 + k] - origin[k];
+    const ax = corners[i] - origin[i] - shearX * az;
+    const ay = corners[j] - origin[j] - shearY * az;
+    const bx = corners[3 + i] - origin[i] - shearX * bz;
+    const by = corners[3 + j] - origin[j] - shearY * bz;
+    const cx = corners[6 + i] - origin[i] - shearX * cz;
+    const cy = corners[6 + j] - origin[j] - shearY * cz;
+    const u = cx * by - cy * bx;
+    const v = ax * cy - ay * cx;
+    const w = bx * ay - by * ax;
+    if ((u < 0 || v < 0 || w < 0) && (u > 0 || v > 0 || w > 0)) return query.distance;
+    // From a corner, so that a triangle square to the major axis gives its distance with no rounding.
+    const t = (az + (v * (bz - az) + w * (cz - az)) / (u + v + w)) / direction[k];
+    if (t >= 0 && t < Infinity && this.improves(t, triangle)) {
+      query.distance = Math.abs(t);
+      query.triangle = triangle;
+    }
+    return query.distance;
+  };
+
+  private readonly visitPoint = (triangle: number): number => {
+    const { query, corners, nearest } = this;
+    this.surface?.corners(triangle, corners);
+    nearest.squared = Infinity;
+    nearest.offer(corners, 0, 3, 6);
+    const distance = Math.sqrt(nearest.squared);
+    if (this.improves(distance, triangle)) {
+      query.found(distance, query.x - nearest.point[0], query.y - nearest.point[1], query.z - nearest.point[2]);
+      query.triangle = triangle;
+    }
+    return query.distance;
+  };
+}

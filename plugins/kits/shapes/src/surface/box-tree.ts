@@ -1,0 +1,180 @@
+/**
+ * A binary tree of boxes. Node 0 is the root. Two numbers in `links` go with each node: its first child (the second
+ * follows it) and 0, or for a leaf its first place in `items` and their count.
+ */
+export interface BoxTree {
+  readonly boxes: Float32Array;
+  readonly links: Int32Array;
+  readonly items: Int32Array;
+  readonly depth: number;
+}
+
+const BINS = 12;
+/** Below this depth nodes are halved by count, which bounds the depth for any spread of sizes. */
+const SAH_DEPTH = 48;
+
+/** Growing a box by this share of its greatest coordinate outweighs rounding it to 32 bits. */
+export const ROUNDING_MARGIN = 1 / 0x40_0000;
+
+function clear(boxes: Float32Array, at: number): void {
+  for (let axis = 0; axis < 3; axis++) {
+    boxes[at + axis] = Infinity;
+    boxes[at + axis + 3] = -Infinity;
+  }
+}
+
+function include(target: Float32Array, to: number, source: Float32Array, from: number): void {
+  if (source[from] < target[to]) target[to] = source[from];
+  if (source[from + 1] < target[to + 1]) target[to + 1] = source[from + 1];
+  if (source[from + 2] < target[to + 2]) target[to + 2] = source[from + 2];
+  if (source[from + 3] > target[to + 3]) target[to + 3] = source[from + 3];
+  if (source[from + 4] > target[to + 4]) target[to + 4] = source[from + 4];
+  if (source[from + 5] > target[to + 5]) target[to + 5] = source[from + 5];
+}
+
+function halfArea(box: Float32Array): number {
+  const x = box[3] - box[0];
+  const y = box[4] - box[1];
+  const z = box[5] - box[2];
+  return x * y + y * z + z * x;
+}
+
+/** Top-down, by the surface area heuristic over bins along the widest spread of centres (Wald 2007). */
+class Builder {
+  private boxes: Float32Array;
+  private links: Int32Array;
+  private nodeCount = 1;
+  private depth = 0;
+  private readonly binBoxes = new Float32Array(6 * BINS);
+  private readonly binCounts = new Int32Array(BINS);
+  private readonly costs = new Float64Array(BINS);
+  private readonly running = new Float32Array(6);
+  /** The bin of the item in each place. */
+  private readonly bins: Uint8Array;
+
+  constructor(
+    private readonly itemBoxes: Float32Array,
+    private readonly items: Int32Array,
+    private readonly leafSize: number,
+  ) {
+    const capacity = Math.ceil((3 * items.length) / leafSize) + 2;
+    this.boxes = new Float32Array(6 * capacity);
+    this.links = new Int32Array(2 * capacity);
+    this.bins = new Uint8Array(items.length);
+  }
+
+  build(): BoxTree {
+    this.fill(0, 0, this.items.length, 1);
+    const { items, depth, nodeCount } = this;
+    return { boxes: this.boxes.slice(0, 6 * nodeCount), links: this.links.slice(0, 2 * nodeCount), items, depth };
+  }
+
+  private fill(node: number, begin: number, end: number, depth: number): void {
+    this.depth = Math.max(this.depth, depth);
+    clear(this.boxes, 6 * node);
+    if (end - begin <= this.leafSize) {
+      for (let i = begin; i < end; i++) include(this.boxes, 6 * node, this.itemBoxes, 6 * i);
+      this.links[2 * node] = begin;
+      this.links[2 * node + 1] = end - begin;
+      return;
+    }
+    const divisible = depth < SAH_DEPTH && this.sortIntoBins(begin, end);
+    const middle = divisible ? this.partition(begin, end, this.cheapestSplit()) : (begin + end) >> 1;
+    const child = this.takePair();
+    this.links[2 * node] = child;
+    this.fill(child, begin, middle, depth + 1);
+    this.fill(child + 1, middle, end, depth + 1);
+    include(this.boxes, 6 * node, this.boxes, 6 * child);
+    include(this.boxes, 6 * node, this.boxes, 6 * child + 6);
+  }
+
+  private takePair(): number {
+    this.nodeCount += 2;
+    if (2 * this.nodeCount > this.links.length) {
+      const { boxes, links } = this;
+      this.boxes = new Float32Array(2 * boxes.length);
+      this.links = new Int32Array(2 * links.length);
+      this.boxes.set(boxes);
+      this.links.set(links);
+    }
+    return this.nodeCount - 2;
+  }
+
+  /** False if all the centres coincide. Otherwise the first bin and the last are both in use. */
+  private sortIntoBins(begin: number, end: number): boolean {
+    const { itemBoxes, binBoxes, binCounts, bins } = this;
+    let axis = 0;
+    let least = 0;
+    let spread = 0;
+    for (let k = 0; k < 3; k++) {
+      let low = Infinity;
+      let high = -Infinity;
+      for (let i = 6 * begin + k; i < 6 * end; i += 6) {
+        const center = itemBoxes[i] + itemBoxes[i + 3];
+        if (center < low) low = center;
+        if (center > high) high = center;
+      }
+      if (high - low <= spread) continue;
+      axis = k;
+      least = low;
+      spread = high - low;
+    }
+    if (spread === 0) return false;
+    for (let bin = 0; bin < BINS; bin++) {
+      clear(binBoxes, 6 * bin);
+      binCounts[bin] = 0;
+    }
+    const scale = (BINS - 0.001) / spread;
+    for (let i = begin; i < end; i++) {
+      const bin = ((itemBoxes[6 * i + axis] + itemBoxes[6 * i + axis + 3] - least) * scale) | 0;
+      bins[i] = bin;
+      binCounts[bin]++;
+      include(binBoxes, 6 * bin, itemBoxes, 6 * i);
+    }
+    return true;
+  }
+
+  /** The first bin of the second child. */
+  private cheapestSplit(): number {
+    const { binBoxes, binCounts, costs, running } = this;
+    clear(running, 0);
+    for (let bin = 1, count = 0; bin < BINS; bin++) {
+      if (binCounts[bin - 1] > 0) include(running, 0, binBoxes, 6 * bin - 6);
+      count += binCounts[bin - 1];
+      costs[bin] = count * halfArea(running);
+    }
+    clear(running, 0);
+    let best = BINS - 1;
+    for (let bin = BINS - 1, count = 0; bin > 0; bin--) {
+      if (binCounts[bin] === 0) continue;
+      include(running, 0, binBoxes, 6 * bin);
+      count += binCounts[bin];
+      costs[bin] += count * halfArea(running);
+      if (costs[bin] < costs[best]) best = bin;
+    }
+    return best;
+  }
+
+  /** Boxes move with their items, so that every pass reads memory in order. */
+  private partition(begin: number, end: number, split: number): number {
+    const { itemBoxes, items, bins } = this;
+    for (let i = begin, j = end - 1; ; i++, j--) {
+      while (i <= j && bins[i] < split) i++;
+      while (i <= j && bins[j] >= split) j--;
+      if (i > j) return i;
+      const item = items[i];
+      items[i] = items[j];
+      items[j] = item;
+      for (let k = 0; k < 6; k++) {
+        const bound = itemBoxes[6 * i + k];
+        itemBoxes[6 * i + k] = itemBoxes[6 * j + k];
+        itemBoxes[6 * j + k] = bound;
+      }
+    }
+  }
+}
+
+/** A tree over at least one item. `boxes` has six numbers for each, and both arrays are reordered. */
+export function buildBoxTree(boxes: Float32Array, items: Int32Array, leafSize: number): BoxTree {
+  return new Builder(boxes, items, leafSize).build();
+}

@@ -1,0 +1,121 @@
+import type { SurfaceMaterial, Tensor, Vec3 } from "@trunnion/core";
+import { NONE } from "@trunnion/core";
+import type { Surface, Triangle } from "../geometry.js";
+import { NO_MATERIALS } from "../polyhedra.js";
+import type { MaterialSource } from "../schema.js";
+import type { BoxTree } from "./box-tree.js";
+import { Search, type Visitor } from "./search.js";
+
+/** What a mesh and a heightfield share: searches through a tree of boxes, whose leaves each knows how to open. */
+export abstract class TreeSurface implements Surface {
+  abstract readonly type: "mesh" | "heightfield";
+  abstract readonly triangleCount: number;
+  abstract readonly solid: boolean;
+  abstract readonly bounds: Float64Array;
+  abstract readonly volume: number;
+  abstract readonly centroid: Readonly<Vec3>;
+  abstract readonly unitInertia: Readonly<Tensor>;
+  abstract readonly innerRadius: number;
+  abstract readonly outerRadius: number;
+  protected abstract readonly tree: BoxTree;
+  readonly rounding = 0;
+  readonly rollingRadius = 0;
+  readonly concave = true;
+  readonly materials: readonly SurfaceMaterial[];
+  private readonly triangleMaterials: Uint32Array | undefined;
+  /** Searches that are not under way, to be used again. */
+  private readonly idle: Search[] = [];
+
+  constructor(source: MaterialSource) {
+    this.materials = source.materials ?? NO_MATERIALS;
+    this.triangleMaterials = source.triangleMaterials;
+  }
+
+  /** Writes x, y, z of a triangle's three corners. */
+  abstract corners(index: number, out: Float64Array): void;
+  /** Fills in the vertex numbers and the classes of the edges, given the corners and the normal. */
+  protected abstract connect(index: number, out: Triangle): void;
+  /** Offers the search those triangles of one item of the tree that it meets. */
+  protected abstract open(item: number, node: number, search: Search, visit: Visitor): void;
+
+  triangle(index: number, out: Triangle): void {
+    this.corners(index, out.corners);
+    unitNormal(out.corners, out.normal);
+    this.connect(index, out);
+    out.material = this.triangleMaterials ? this.triangleMaterials[index] : NONE;
+  }
+
+  overlap(box: Float64Array, visit: (triangle: number) => void): void {
+    const search = this.take(0);
+    search.overlap(box);
+    this.run(search, visit);
+  }
+
+  cast(
+    origin: Float64Array,
+    direction: Float64Array,
+    extent: Float64Array,
+    maxDistance: number,
+    visit: (triangle: number) => number,
+  ): void {
+    const search = this.take(maxDistance);
+    search.cast(origin, direction, extent);
+    this.run(search, visit);
+  }
+
+  near(point: Float64Array, maxDistance: number, visit: (triangle: number) => number): void {
+    const search = this.take(maxDistance);
+    search.near(point);
+    this.run(search, visit);
+  }
+
+  private take(limit: number): Search {
+    const search = this.idle.pop() ?? new Search(this.tree.depth);
+    search.limit = limit;
+    return search;
+  }
+
+  private run(search: Search, visit: Visitor): void {
+    const { boxes, links, items } = this.tree;
+    const { nodes, distances } = search;
+    let top = search.meetsNode(boxes, 0) ? 1 : 0;
+    nodes[0] = 0;
+    distances[0] = search.enter;
+    while (top > 0) {
+      const node = nodes[--top];
+      if (!search.wants(distances[top])) continue;
+      const first = links[2 * node];
+      const count = links[2 * node + 1];
+      for (let i = first; i < first + count; i++) this.open(items[i], node, search, visit);
+      if (count > 0) continue;
+      const bottom = top;
+      for (let child = first + 1; child >= first; child--) {
+        if (!search.meetsNode(boxes, 6 * child)) continue;
+        // The nearer child goes on top.
+        const place = top > bottom && search.enter > distances[bottom] ? bottom : top;
+        nodes[top] = nodes[bottom];
+        distances[top++] = distances[bottom];
+        nodes[place] = child;
+        distances[place] = search.enter;
+      }
+    }
+    this.idle.push(search);
+  }
+}
+
+/** Writes the unit normal of a triangle's front, or zero if it has no area. */
+export function unitNormal(corners: Float64Array, out: Float64Array): void {
+  const ux = corners[3] - corners[0];
+  const uy = corners[4] - corners[1];
+  const uz = corners[5] - corners[2];
+  const vx = corners[6] - corners[0];
+  const vy = corners[7] - corners[1];
+  const vz = corners[8] - corners[2];
+  const nx = uy * vz - uz * vy;
+  const ny = uz * vx - ux * vz;
+  const nz = ux * vy - uy * vx;
+  const length = Math.sqrt(nx * nx + ny * ny + nz * nz) || 1;
+  out[0] = nx / length;
+  out[1] = ny / length;
+  out[2] = nz / length;
+}
