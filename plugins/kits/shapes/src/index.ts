@@ -2,6 +2,8 @@
  * Prepared shapes: hulls, meshes, mass properties, bounds, and tests against rays and points.
  * @module shapes
  */
+
+export * from "./fit/fit.js";
 export * from "./geometry.js";
 export { shapeKit, shapeTypes } from "./kit.js";
 export { closestPoint } from "./queries/closest-point.js";

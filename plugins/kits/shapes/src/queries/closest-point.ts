@@ -77,7 +77,7 @@ function nearHull({ planes, vertices, faceStarts, faceVertices }: Hull): boolean
   let topHeight = -Infinity;
   for (let face = 0, i = 0; i < planes.length; face++, i += 4) {
     const height = planes[i] * x + planes[i + 1] * y + planes[i + 2] * z - planes[i + 3];
-    if (height > local.distance) return false;
+    if (height > local.distance + ON_SURFACE) return false;
     if (height > topHeight) {
       top = i;
       topHeight = height;
