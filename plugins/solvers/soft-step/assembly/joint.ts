@@ -1,0 +1,205 @@
+// A bundle of four joints with one signature. Impulses act on b, in the bundle's unit of mass.
+// Three locked linear coordinates make the pin, a block of 3 by 3. Every other coordinate in use is a row.
+
+import { after } from "@trunnion/simd/temporaries";
+import { Factors } from "@trunnion/simd/wide-matrices";
+import { Records } from "@trunnion/simd/wide-records";
+import { Quat, Vec3 } from "@trunnion/simd/wide-vectors";
+import { Term } from "layout";
+import { Motion, SIDE_BYTES, Side } from "./side";
+import { allRows, rowsWithDrives, Use } from "./signature";
+
+/** A bounded force that draws a coordinate's speed to `goal`: a motor, damping or friction. */
+@unmanaged
+export class Drive {
+  /** The speed at which it would exert no force in this substep. */
+  goal: v128;
+  /** The speed that it falls short by, for each unit of impulse. */
+  compliance: v128;
+  limit: v128;
+  impulse: v128;
+}
+
+/** A motor's goal is `speed + pull (target - x)`. */
+@unmanaged
+export class Aim {
+  speed: v128;
+  pull: v128;
+  target: v128;
+}
+
+const ROW_BYTES: usize = offsetof<Row>() + 5 * offsetof<Vec3>();
+const DRIVES_BYTES: usize = offsetof<Aim>() + (Term.count - 1) * offsetof<Drive>();
+
+/** One coordinate. Its speed is `linear · (vb - va) + torqueB · ωb - torqueA · ωa`. */
+@unmanaged
+export class Row {
+  /** Of `JointAxis`, or one of the three from `SPIN_AXIS` on. */
+  axis: i32;
+  /** Of `Use`. */
+  uses: u32;
+  /** The coordinate. A twist counts from its value at the start of the step, and so do its bounds and its target. */
+  value: v128;
+  lower: v128;
+  upper: v128;
+  /** What a lock must push out, once the locks before it have done their part. */
+  error: v128;
+  inverseMass: v128;
+  mass: v128;
+  /** Of the lock or the limits. */
+  impulse: v128;
+  /** The angle of the twist at the start of the step, up to whole turns. */
+  origin: v128;
+
+  @inline get linear(): Vec3 {
+    return after<Row, Vec3>(this);
+  }
+  @inline get torqueA(): Vec3 {
+    return after<Vec3, Vec3>(this.linear);
+  }
+  @inline get torqueB(): Vec3 {
+    return after<Vec3, Vec3>(this.torqueA);
+  }
+  /** The change of angular velocity from a unit impulse. */
+  @inline get spinA(): Vec3 {
+    return after<Vec3, Vec3>(this.torqueB);
+  }
+  @inline get spinB(): Vec3 {
+    return after<Vec3, Vec3>(this.spinA);
+  }
+  /** Only a row that is driven or resisted has an aim and drives. */
+  @inline get hasDrives(): bool {
+    return (this.uses & (Use.driven | Use.resisted)) !== 0;
+  }
+  @inline get aim(): Aim {
+    return changetype<Aim>(changetype<usize>(this) + ROW_BYTES);
+  }
+  /** For a `Term` other than the bound. */
+  @inline drive(term: i32): Drive {
+    return changetype<Drive>(changetype<usize>(after<Aim, Drive>(this.aim)) + (term - Term.motor) * offsetof<Drive>());
+  }
+  @inline get next(): Row {
+    return changetype<Row>(changetype<usize>(this) + ROW_BYTES + (this.hasDrives ? DRIVES_BYTES : 0));
+  }
+
+  @inline speed(a: Motion, b: Motion): v128 {
+    return this.linear.dot(b.linear - a.linear) + this.torqueB.dot(b.angular) - this.torqueA.dot(a.angular);
+  }
+
+  /** The sum of its terms' impulses. */
+  @inline total(): v128 {
+    if (!this.hasDrives) return this.impulse;
+    return (
+      this.impulse +
+      this.drive(Term.motor).impulse +
+      this.drive(Term.damping).impulse +
+      this.drive(Term.friction).impulse
+    );
+  }
+}
+
+const END_BYTES: usize = SIDE_BYTES + offsetof<Vec3>();
+
+@unmanaged
+export class End extends Side {
+  /** `arm`, in the body's axes. */
+  @inline get anchor(): Vec3 {
+    return changetype<Vec3>(changetype<usize>(this) + SIDE_BYTES);
+  }
+}
+
+const JOINT_BYTES: usize =
+  offsetof<Joint>() + offsetof<Records>() + 2 * END_BYTES + 4 * offsetof<Vec3>() + offsetof<Factors>();
+const FRAMES_BYTES: usize = 3 * offsetof<Quat>() + offsetof<Vec3>();
+
+@unmanaged
+export class Joint {
+  signature: u32;
+  size: usize;
+  /** The bundle's unit of mass (kg). */
+  unit: v128;
+
+  /** The rows of `joints`. */
+  @inline get rows(): Records {
+    return after<Joint, Records>(this);
+  }
+  @inline get a(): End {
+    return after<Records, End>(this.rows);
+  }
+  @inline get b(): End {
+    return changetype<End>(changetype<usize>(this.a) + END_BYTES);
+  }
+  /** From the centre of mass of a to that of b. */
+  @inline get span(): Vec3 {
+    return changetype<Vec3>(changetype<usize>(this.b) + END_BYTES);
+  }
+  /** From the anchor of a to that of b. */
+  @inline get offset(): Vec3 {
+    return after<Vec3, Vec3>(this.span);
+  }
+  @inline get pinImpulse(): Vec3 {
+    return after<Vec3, Vec3>(this.offset);
+  }
+  /** The linear impulse of the step so far. */
+  @inline get totalPush(): Vec3 {
+    return after<Vec3, Vec3>(this.pinImpulse);
+  }
+  /** Of the matrix that takes an impulse at the anchors to their relative velocity. */
+  @inline get pin(): Factors {
+    return after<Vec3, Factors>(this.totalPush);
+  }
+
+  /** What follows is there only for a joint with rows. */
+  @inline get hasRows(): bool {
+    return this.size > JOINT_BYTES;
+  }
+  /** The rotation of each frame in its body. */
+  @inline get frameA(): Quat {
+    return changetype<Quat>(changetype<usize>(this) + JOINT_BYTES);
+  }
+  @inline get frameB(): Quat {
+    return after<Quat, Quat>(this.frameA);
+  }
+  /** Where a ball's motors draw frame b, in frame a. */
+  @inline get target(): Quat {
+    return after<Quat, Quat>(this.frameB);
+  }
+  /** The angular impulse of the step so far, about the anchor of b. */
+  @inline get totalTorque(): Vec3 {
+    return after<Quat, Vec3>(this.target);
+  }
+  /** Locked rows come first. */
+  @inline get firstRow(): Row {
+    return after<Vec3, Row>(this.totalTorque);
+  }
+  @inline owns(row: Row): bool {
+    return changetype<usize>(row) < changetype<usize>(this) + this.size;
+  }
+
+  @inline applyRow(row: Row, a: Motion, b: Motion, impulse: v128): void {
+    const push = row.linear * impulse;
+    a.linear.subtract(this.a.inverseMass.timesEach(push));
+    a.angular.subtractScaled(row.spinA, impulse);
+    b.linear.add(this.b.inverseMass.timesEach(push));
+    b.angular.addScaled(row.spinB, impulse);
+  }
+
+  @inline applyPin(a: Motion, b: Motion, impulse: Vec3): void {
+    this.a.pull(a, impulse);
+    this.b.push(b, impulse);
+  }
+
+  /** Counts a substep's impulse along a row towards the force and torque that are reported. */
+  @inline tally(row: Row, impulse: v128): void {
+    this.totalPush.addScaled(row.linear, impulse);
+    this.totalTorque.addScaled(row.torqueB - this.b.arm.cross(row.linear), impulse);
+  }
+}
+
+export function jointSize(signature: u32): usize {
+  const rows = allRows(signature);
+  const withDrives = rowsWithDrives(signature);
+  return (
+    JOINT_BYTES + (rows ? FRAMES_BYTES : 0) + <usize>popcnt(rows) * ROW_BYTES + <usize>popcnt(withDrives) * DRIVES_BYTES
+  );
+}
