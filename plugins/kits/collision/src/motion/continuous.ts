@@ -1,0 +1,218 @@
+import {
+  BodyFlag,
+  Box,
+  CANDIDATES,
+  type Candidates,
+  CONTACT_RECORD,
+  CONTINUOUS,
+  ColliderFlag,
+  ContactFlag,
+  type Contacts,
+  type Continuous,
+  defineKit,
+  inject,
+  injectable,
+  Layer,
+  LINEAR_SLOP,
+  NARROW_PHASE,
+  type NarrowPhase,
+  NONE,
+  Probe,
+  STATE,
+  type State,
+} from "@trunnion/core";
+import { Vector } from "../vector.js";
+
+/** The gap at which a body is stopped: well within the reach of the next step's contact (m). */
+const TARGET = LINEAR_SLOP;
+
+/** Stops fast bodies at their first impact. Every pair is asked about the whole step, so their order is no matter. */
+@injectable()
+class Sweeper implements Continuous {
+  /** The fast bodies, and the fraction of the step at which each is stopped. */
+  private readonly rows: number[] = [];
+  private readonly times: number[] = [];
+  private readonly probe = new Probe();
+  private distance = 0;
+  private readonly met: number[] = [];
+  private metCount = 0;
+  /** Whether each body is in this step's list of fast ones. Zero between calls. */
+  private isFast = new Uint8Array(0);
+  /** The box of the whole path of each fast body: its least x, y, z, then its greatest. */
+  private boxes = new Float64Array(0);
+  private readonly order: number[] = [];
+  private readonly saved = new Float64Array(7);
+  private readonly u = new Vector();
+  private readonly v = new Vector();
+
+  constructor(
+    @inject(STATE) private readonly state: State,
+    @inject(CANDIDATES) private readonly candidates: Candidates,
+    @inject(CONTACT_RECORD) private readonly contacts: Contacts,
+    @inject(NARROW_PHASE) private readonly narrowPhase: NarrowPhase,
+  ) {}
+
+  sweep(fast: Int32Array, fractions: Float64Array): void {
+    const { bodies } = this.state;
+    // A search may move tables, and `fast` may be a view of one, so it is read before the first.
+    const { rows, times } = this;
+    const count = fast.length;
+    let bullets = false;
+    for (let i = 0; i < count; i++) {
+      rows[i] = fast[i];
+      times[i] = 1;
+      bullets ||= (bodies.columns.flags[fast[i]] & BodyFlag.ccd) !== 0;
+    }
+    for (let i = 0; i < count; i++) {
+      if (!(bodies.columns.flags[rows[i]] & BodyFlag.dynamic)) continue;
+      this.search(rows[i], Layer.fixed);
+      for (let k = 0; k < this.metCount; k++) times[i] = Math.min(times[i], this.impact(rows[i], this.met[k]));
+    }
+    if (bullets) this.sweepBullets(count);
+    for (let i = 0; i < count; i++) fractions[i] = times[i];
+  }
+
+  private sweepBullets(count: number): void {
+    const { rows, times, state } = this;
+    if (this.isFast.length < state.bodies.count) this.isFast = new Uint8Array(2 * state.bodies.count);
+    for (let i = 0; i < count; i++) this.isFast[rows[i]] = 1;
+    for (let i = 0; i < count; i++) {
+      if (!this.isBullet(rows[i])) continue;
+      this.search(rows[i], Layer.moving);
+      for (let k = 0; k < this.metCount; k++) {
+        const collider = this.met[k];
+        if (this.isFast[state.colliders.columns.body[collider]]) continue;
+        times[i] = Math.min(times[i], this.impactWhereItStays(rows[i], collider));
+      }
+    }
+    for (let i = 0; i < count; i++) this.isFast[rows[i]] = 0;
+    this.sweepFastPairs(count);
+  }
+
+  private isBullet(body: number): boolean {
+    const both = BodyFlag.ccd | BodyFlag.dynamic;
+    return (this.state.bodies.columns.flags[body] & both) === both;
+  }
+
+  /** The query has fast bodies where they started, so their paths are paired here, by sorting along x. */
+  private sweepFastPairs(count: number): void {
+    const { rows, order } = this;
+    const { center, previousCenter, reach } = this.state.bodies.columns;
+    if (this.boxes.length < 6 * count) this.boxes = new Float64Array(12 * count);
+    const { boxes } = this;
+    order.length = count;
+    for (let i = 0; i < count; i++) {
+      order[i] = i;
+      for (let axis = 0, at = 3 * rows[i]; axis < 3; axis++, at++) {
+        boxes[6 * i + axis] = Math.min(center[at], previousCenter[at]) - reach[rows[i]] - TARGET;
+        boxes[6 * i + 3 + axis] = Math.max(center[at], previousCenter[at]) + reach[rows[i]] + TARGET;
+      }
+    }
+    order.sort((i, j) => boxes[6 * i] - boxes[6 * j] || i - j);
+    for (let first = 0; first < count; first++) {
+      const a = 6 * order[first];
+      for (let second = first + 1; second < count && boxes[6 * order[second]] <= boxes[a + 3]; second++) {
+        const b = 6 * order[second];
+        if (boxes[a + 1] > boxes[b + 4] || boxes[b + 1] > boxes[a + 4]) continue;
+        if (boxes[a + 2] > boxes[b + 5] || boxes[b + 2] > boxes[a + 5]) continue;
+        const i = Math.min(order[first], order[second]);
+        const j = Math.max(order[first], order[second]);
+        if (this.isBullet(rows[i])) this.meet(i, j);
+        else if (this.isBullet(rows[j])) this.meet(j, i);
+      }
+    }
+  }
+
+  /** Takes places in the list of fast bodies. A kinematic body is never moved back. */
+  private meet(bullet: number, other: number): void {
+    const { rows, times } = this;
+    const { bodies, colliders } = this.state;
+    const yields = (bodies.columns.flags[rows[other]] & BodyFlag.dynamic) !== 0;
+    for (let c = bodies.columns.firstCollider[rows[other]]; c !== NONE; c = colliders.columns.next[c]) {
+      const time = yields ? this.impact(rows[bullet], c) : this.impactWhereItStays(rows[bullet], c);
+      times[bullet] = Math.min(times[bullet], time);
+      if (yields) times[other] = Math.min(times[other], time);
+    }
+  }
+
+  /** Lists the colliders whose boxes the bounding box of a body meets on its way. */
+  private search(body: number, layers: number): void {
+    const { probe, u, v } = this;
+    const { center, previousCenter, reach } = this.state.bodies.columns;
+    v.read(previousCenter, 3 * body).write(probe.origin, 0);
+    this.distance = u
+      .read(center, 3 * body)
+      .difference(u, v)
+      .length();
+    (this.distance > 0 ? u.normalize() : u.set(1, 0, 0)).write(probe.direction, 0);
+    u.set(reach[body], reach[body], reach[body]).write(probe.extent, 0);
+    this.metCount = 0;
+    this.candidates.cast(probe, this.distance, layers, this.visit);
+  }
+
+  private readonly visit = (collider: number): number => {
+    // A query may visit more than it must, and what is asked of the narrow phase should not depend on that.
+    if (this.isOnTheWay(collider)) this.met[this.metCount++] = collider;
+    return this.distance;
+  };
+
+  private isOnTheWay(collider: number): boolean {
+    const { origin, direction, extent } = this.probe;
+    const { box } = this.state.colliders.columns;
+    let enter = 0;
+    let leave = this.distance;
+    for (let axis = 0; axis < 3; axis++) {
+      const low = box[Box.stride * collider + Box.min + axis] - extent[axis] - origin[axis];
+      const high = box[Box.stride * collider + Box.max + axis] + extent[axis] - origin[axis];
+      const speed = direction[axis];
+      if (speed === 0 && (low > 0 || high < 0)) return false;
+      if (speed === 0) continue;
+      enter = Math.max(enter, (speed > 0 ? low : high) / speed);
+      leave = Math.min(leave, (speed > 0 ? high : low) / speed);
+    }
+    return enter <= leave;
+  }
+
+  /** The first impact of any collider of a body with one other collider. */
+  private impact(body: number, other: number): number {
+    const { bodies, colliders, contacts } = this.state;
+    const { flags, next } = colliders.columns;
+    if (flags[other] & ColliderFlag.trigger) return Infinity;
+    let earliest = Infinity;
+    for (let own = bodies.columns.firstCollider[body]; own !== NONE; own = next[own]) {
+      if (flags[own] & ColliderFlag.trigger) continue;
+      const time = this.contacts.allowed(own, other) ? this.narrowPhase.timeOfImpact(own, other, TARGET, 1) : Infinity;
+      if (time >= earliest) continue;
+      const contact = this.contacts.find(own, other);
+      if (contact === NONE || !(contacts.columns.flags[contact] & ContactFlag.dropped)) earliest = time;
+    }
+    return earliest;
+  }
+
+  /**
+   * For a collider whose body is not moved back. If they meet, the bullet must stop at where that body ends the step:
+   * short of a retreating one it would never make contact, and in an advancing one it might be past the middle.
+   */
+  private impactWhereItStays(bullet: number, other: number): number {
+    const time = this.impact(bullet, other);
+    const body = this.state.colliders.columns.body[other];
+    const { flags, center, previousCenter, rotation, previousRotation } = this.state.bodies.columns;
+    if (time === Infinity || !(flags[body] & BodyFlag.awake)) return time;
+    const { saved } = this;
+    for (let i = 0; i < 3; i++) {
+      saved[i] = previousCenter[3 * body + i];
+      previousCenter[3 * body + i] = center[3 * body + i];
+    }
+    for (let i = 0; i < 4; i++) {
+      saved[3 + i] = previousRotation[4 * body + i];
+      previousRotation[4 * body + i] = rotation[4 * body + i];
+    }
+    const settled = this.impact(bullet, other);
+    for (let i = 0; i < 3; i++) previousCenter[3 * body + i] = saved[i];
+    for (let i = 0; i < 4; i++) previousRotation[4 * body + i] = saved[3 + i];
+    return settled;
+  }
+}
+
+/** Continuous collision, by the narrow phase's times of impact. */
+export const continuousKit = defineKit({ token: CONTINUOUS, useClass: Sweeper });
