@@ -174,20 +174,31 @@ export interface JointResistance {
 
 /** A joint's point and direction, in world space at the time of its creation. */
 export interface JointPlace extends JointBodies {
+  /** [the origin of b] */
   anchor?: Vec3Like;
+  /** Required of a revolute, prismatic or cone-twist joint that has no frames. [world X] */
   axis?: Vec3Like;
+}
+
+/** A joint that can turn about its axis. */
+export interface JointTurns {
+  /** Says which turn it is on: the angle starts at the value nearest to this that the frames allow. [0] */
+  angle?: number;
 }
 
 /** A joint. Angles and offsets count from the pose at its creation, b relative to a. */
 export type JointDescription = JointBase &
   (
     | ({ type: "weld" } & JointPlace)
-    | ({ type: "spherical"; motor?: RotationMotorDescription } & JointPlace & JointResistance)
-    | ({ type: "revolute" | "prismatic"; limits?: Range; motor?: MotorDescription } & JointPlace & JointResistance)
+    | ({ type: "spherical"; motor?: RotationMotorDescription } & JointPlace & JointResistance & JointTurns)
+    | ({ type: "revolute"; limits?: Range; motor?: MotorDescription } & JointPlace & JointResistance & JointTurns)
+    | ({ type: "prismatic"; limits?: Range; motor?: MotorDescription } & JointPlace & JointResistance)
     | ({ type: "cone-twist"; swing: number; twist: Range; motor?: RotationMotorDescription } & JointPlace &
-        JointResistance)
+        JointResistance &
+        JointTurns)
     | ({ type: "generic"; linear?: readonly AxisDescription[]; angular?: readonly AxisDescription[] } & JointPlace &
-        JointResistance)
+        JointResistance &
+        JointTurns)
     | ({
         type: "distance" | "rope";
         anchorA?: Vec3Like;
@@ -198,7 +209,7 @@ export type JointDescription = JointBase &
       } & JointBodies &
         JointResistance)
     | ({ type: "grab"; target?: Vec3Like; stiffness?: number; damping?: number; maxForce?: number } & JointPlace)
-    | { type: "gear"; jointA: string | Joint; jointB: string | Joint; ratio: number }
+    | { type: "gear"; jointA: string | Joint; jointB: string | Joint; ratio: number; phase?: number }
   );
 
 /** Anything that a system simulates. `type` names the system, which defines the other fields. */

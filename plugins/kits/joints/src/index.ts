@@ -1,0 +1,13 @@
+/**
+ * The types of joint, and what solvers written in TypeScript share: the errors and Jacobians of joints and contacts
+ * at any trial poses, warm starts, and islands.
+ * @module joints
+ */
+export { ConstraintIslands } from "./islands.js";
+export { ContactPoints, tangentsInto } from "./rows/contact-points.js";
+export { JointLoads } from "./rows/joint-loads.js";
+export { JOINT_SLOTS, JointRows } from "./rows/joint-rows.js";
+export { ROW_MOVERS, ROW_STRIDE, RowArrays, RowKind } from "./rows/row-arrays.js";
+export { trialRotation } from "./trial-pose.js";
+export { jointKit } from "./types/joint-types.js";
+export { jointSchema } from "./types/schema.js";
