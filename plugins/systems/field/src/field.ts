@@ -1,0 +1,145 @@
+import type { Body, State, System, SystemHost, SystemPlugin, Tables } from "@trunnion/core";
+import {
+  BodyFlag,
+  defineSystem,
+  inject,
+  injectable,
+  RowPool,
+  readVector,
+  STATE,
+  SYSTEM_HOST,
+  TABLES,
+  TrunnionError,
+  vec3,
+} from "@trunnion/core";
+import { type Field, type FieldDescription, type FieldFields, type FieldFunction, schema } from "./description.js";
+import { Laws } from "./laws.js";
+import { FIELDS, type FieldTable, readField, writeField } from "./storage.js";
+
+function contains({ region }: Field, points: Float64Array, at: number): boolean {
+  if (!region) return true;
+  for (let axis = 0; axis < 3; axis++) {
+    if (!(points[at + axis] >= region.min[axis] && points[at + axis] <= region.max[axis])) return false;
+  }
+  return true;
+}
+
+@injectable()
+class Fields implements System<Field, FieldFields> {
+  private readonly table: FieldTable;
+  private readonly pool: RowPool;
+  private readonly laws: Laws;
+  /** By the field's id. A removed field's stays, since `restore` may bring that field back. */
+  private readonly functions = new Map<number, FieldFunction>();
+  /** The table's rows as objects, until it changes. */
+  private decoded: Field[] | undefined;
+  /** Those whose function has thrown in this step, and is not called again in it. */
+  private readonly failed = new Set<Field>();
+
+  constructor(
+    @inject(TABLES) tables: Tables,
+    @inject(STATE) private readonly state: State,
+    @inject(SYSTEM_HOST) private readonly host: SystemHost,
+  ) {
+    this.table = tables.create(FIELDS);
+    this.pool = new RowPool(tables, this.table);
+    this.laws = new Laws(state);
+  }
+
+  addForces(force: Float64Array, h: number): void {
+    const { laws } = this;
+    const { body, position } = this.state.movers.columns;
+    const { flags } = this.state.bodies.columns;
+    laws.h = h;
+    this.decoded ??= this.decode();
+    for (const field of this.decoded) {
+      for (let mover = 0, end = this.state.movers.count; mover < end; mover++) {
+        if (!(flags[body[mover]] & BodyFlag.dynamic) || !contains(field, position, 6 * mover)) continue;
+        if (field.kind === "wind") laws.wind(field, mover, force);
+        else if (field.kind === "attractor") laws.attractor(field, mover, force);
+        else if (field.kind === "vortex") laws.vortex(field, mover, force);
+        else if (field.kind === "drag") laws.drag(field, mover, force);
+        else if (!this.failed.has(field)) this.call(field, mover, force);
+      }
+    }
+  }
+
+  beforeStep(): void {
+    this.failed.clear();
+  }
+
+  add(description: Field, id: number): number {
+    const row = this.pool.take();
+    this.store(row, id, description);
+    return row;
+  }
+
+  change(row: number, description: Field, field: string): void {
+    if (field === "region") this.wake(this.describe(row));
+    this.store(row, this.table.columns.id[row], description);
+  }
+
+  remove(row: number): void {
+    this.wake(this.describe(row));
+    this.pool.release(row);
+    this.decoded = undefined;
+  }
+
+  describe(row: number): Field {
+    return readField(this.table, row, this.functions.get(this.table.columns.id[row]));
+  }
+
+  restored(): void {
+    this.decoded = undefined;
+  }
+
+  private decode(): Field[] {
+    const rows = Array.from({ length: this.table.count }, (_, row) => row);
+    return rows.filter((row) => this.table.columns.id[row] !== 0).map((row) => this.describe(row));
+  }
+
+  private store(row: number, id: number, description: Field): void {
+    writeField(this.table, row, id, description);
+    if (description.kind === "function") this.functions.set(id, description.acceleration);
+    this.decoded = undefined;
+    this.wake(description);
+  }
+
+  private wake(field: Field): void {
+    const { bodies } = this.state;
+    for (let body = 0; body < bodies.count; body++) {
+      const { flags, center } = bodies.columns;
+      if (flags[body] & BodyFlag.dynamic && contains(field, center, 3 * body)) this.host.wake(body);
+    }
+  }
+
+  private call(field: Extract<Field, { kind: "function" }>, mover: number, force: Float64Array): void {
+    const { body, position, velocity } = this.state.movers.columns;
+    const { acceleration } = field;
+    const at = 6 * mover;
+    try {
+      if (!acceleration) {
+        const reason = "a snapshot cannot hold a field's function; assign it to the restored field";
+        throw new TrunnionError("snapshot-incomplete", "acceleration", reason);
+      }
+      const given = acceleration(vec3.read(position, at), vec3.read(velocity, at), this.host.body(body[mover]) as Body);
+      const checked = readVector(given, "acceleration()");
+      for (let axis = 0; axis < 3; axis++) force[at + axis] += this.laws.mass(mover) * checked[axis];
+    } catch (error) {
+      this.failed.add(field);
+      this.host.defer(error);
+    }
+  }
+}
+
+/** The system for objects of the type `field`. */
+export const field: SystemPlugin<FieldDescription, unknown, FieldFields> = defineSystem<
+  FieldDescription,
+  Field,
+  FieldFields
+>({
+  name: "field",
+  description: "Wind, an attractor, a vortex, drag or a function, in a region or everywhere.",
+  schema,
+  useClass: Fields,
+});
