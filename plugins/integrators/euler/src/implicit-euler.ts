@@ -88,12 +88,18 @@ class ImplicitEuler implements Integrator {
 
     const step = array("step");
     const lastStep = array("lastStep").fill(0);
+    let longest = Infinity;
+    let straight = 0;
     for (let iteration = 0; iteration < this.settings.iterations; iteration++) {
       if (evaluate()) return;
       this.gmres.solve(applyJacobian, residual, step, LINEAR_TOLERANCE);
-      // Across a jump in the force, Newton's method goes to and fro for ever. This makes it a bisection.
-      const undone = -dot(step, lastStep) / dot(lastStep, lastStep);
-      const share = undone > 0.5 ? 0.5 / undone : 1;
+      // Across a jump in the force, Newton's method goes to and fro for ever. A limit on the steps, halved at each
+      // turn and doubled on a straight run, makes that a bisection.
+      const lastSquared = dot(lastStep, lastStep);
+      straight = dot(step, lastStep) < -lastSquared / 2 ? 0 : straight + 1;
+      if (straight === 0) longest = Math.sqrt(lastSquared) / 2;
+      else if (straight > 1) longest *= 2;
+      const share = Math.min(1, longest / Math.sqrt(dot(step, step)));
       for (let i = 0; i < v.length; i++) lastStep[i] = share * step[i];
       addScaled(v, lastStep, 1);
       // A stiff force turns the rounding of positions into a residual that never falls, but the steps still shrink.

@@ -14,6 +14,9 @@ const FLAT = 16;
 const THIN_SHARE = 1 / 16;
 /** Each pass drops a good share of the needless vertices, so this many are never used up in practice. */
 const MOST_PASSES = 64;
+/** Needless vertices do no harm, so a hull is not rebuilt for this share of those that it has beyond `LARGE_HULL`. */
+const NOT_WORTH_A_PASS = 0.1;
+const LARGE_HULL = 1000;
 
 /** Four numbers for each edge of the faces, as in {@link Polyhedron}. */
 export function edgesOf(faceStarts: Int32Array, faceVertices: Int32Array): Int32Array {
@@ -93,7 +96,7 @@ export function convexHull(points: Float64Array): Polyhedron | undefined {
   let facets = quickhull(grid, all, simplex);
   for (let pass = 0; pass < MOST_PASSES; pass++) {
     const kept = prune(grid, facets, tolerance);
-    if (kept.length === vertexCount(facets)) break;
+    if (vertexCount(facets) - kept.length <= NOT_WORTH_A_PASS * Math.max(0, kept.length - LARGE_HULL)) break;
     const start = findSimplex(grid, kept);
     if (start.thickness === 0) break;
     facets = quickhull(grid, kept, start);

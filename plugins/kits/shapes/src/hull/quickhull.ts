@@ -7,15 +7,18 @@ import { NONE } from "@trunnion/core";
 export const GRID_REACH = 0x100_0000;
 /** Splits a normal in two halves, whose dot products with a difference are exact too. */
 const SPLIT = 0x400_0000;
+/** A height worked out in one go is off by less than this (grid steps). */
+const ROUNDING = 1e-6;
 
 /** A triangle of the hull. */
 export class Facet {
   /** The facet across the edge from each corner to the next. */
   readonly neighbors: Facet[] = [this, this, this];
   /** The outward normal, as long as twice the area. */
-  readonly nx: number;
-  readonly ny: number;
-  readonly nz: number;
+  readonly nx: number = 0;
+  readonly ny: number = 0;
+  readonly nz: number = 0;
+  readonly normalLength: number = 0;
   /** The first of the points that wait above it, and the highest of them. */
   waiting = NONE;
   apex = NONE;
@@ -41,10 +44,7 @@ export class Facet {
     this.nx = uy * vz - uz * vy;
     this.ny = uz * vx - ux * vz;
     this.nz = ux * vy - uy * vx;
-  }
-
-  get normalLength(): number {
-    return Math.sqrt(this.nx * this.nx + this.ny * this.ny + this.nz * this.nz);
+    this.normalLength = Math.sqrt(this.nx * this.nx + this.ny * this.ny + this.nz * this.nz);
   }
 
   /** The height of a point above it, times `normalLength`. The sign is exact. */
@@ -54,6 +54,8 @@ export class Facet {
     const y = grid[3 * point + 1] - grid[a + 1];
     const z = grid[3 * point + 2] - grid[a + 2];
     const { nx, ny, nz } = this;
+    const rounded = nx * x + ny * y + nz * z;
+    if (Math.abs(rounded) > ROUNDING * this.normalLength) return rounded;
     const hx = Math.floor(nx / SPLIT);
     const hy = Math.floor(ny / SPLIT);
     const hz = Math.floor(nz / SPLIT);
