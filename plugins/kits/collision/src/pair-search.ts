@@ -211,10 +211,21 @@ export class PairSearch {
   }
 
   private readonly visitSweep = (index: number): number => {
-    this.partA.setTriangle(this.facet.load(this.a as Surface, index).triangle);
-    this.advance(index);
+    const facet = this.facet.load(this.a as Surface, index);
+    if (this.partB.kind === PartKind.plane || this.crossesPlane(facet)) {
+      this.partA.setTriangle(facet.triangle);
+      this.advance(index);
+    }
     return this.distance;
   };
+
+  /** Whether part b gets into a triangle's plane. One that slides along it does not meet the edges that lie in it. */
+  private crossesPlane(facet: Facet): boolean {
+    if (facet.height(this.partB.center(this.u)) < 0) facet.flip();
+    const gap = -this.partB.reach(facet.normal, -1) - facet.corners[0].dot(facet.normal);
+    const closing = -this.direction.dot(facet.normal);
+    return gap < -TOUCHING || (closing > GRAZING && gap - TOUCHING <= closing * (this.distance + TOUCHING));
+  }
 
   /** Newton's method on the gap, which is convex in the distance moved, so that no step overshoots. */
   private advance(triangleA: number): void {

@@ -1,5 +1,5 @@
-import { type Quat, quat, type Vec3, vec3 } from "@trunnion/core";
-import { type Geometry, shapeTypes } from "@trunnion/shapes";
+import { Hit, type Quat, quat, type Vec3, vec3 } from "@trunnion/core";
+import { closestPoint, type Geometry, shapeTypes } from "@trunnion/shapes";
 import type { AxisFinder } from "../src/convex/axis.js";
 import { Gjk } from "../src/convex/gjk.js";
 import { ShapeCollider } from "../src/shape-collider.js";
@@ -136,3 +136,17 @@ export function colliderOf(finder: AxisFinder = new Gjk()) {
 }
 
 export const distance = (a: ArrayLike<number>, b: ArrayLike<number>) => vec3.length(vec3.sub(a, b));
+
+/** How far a point is outside a shape, by the shapes kit's own closed forms. */
+export function outside(placed: Placed, point: ArrayLike<number>): number {
+  const hit = new Hit();
+  closestPoint(placed.shape, poseOf(placed), 0, Float64Array.from(point), Infinity, hit);
+  return hit.distance;
+}
+
+export const leastOf = (manifolds: Manifold[]) => Math.min(...manifolds.flatMap((each) => each.separations));
+
+/** Moves `b` from afar along a direction until its gap to the convex `a` along that direction is `gap`. */
+export function setDown(a: Placed, b: Placed, direction: Vec3, gap: number): Placed {
+  return { ...b, position: vec3.addScaled(b.position, direction, gap - gapAlong(a, b, direction)) };
+}

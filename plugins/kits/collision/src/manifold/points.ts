@@ -96,6 +96,7 @@ export class PointSet {
       this.swap(kept++, best);
       const least = THIN * points[1].position.squaredDistance(first);
       while (kept < MANIFOLD_POINTS && this.widen(kept, least)) kept++;
+      if (kept === MANIFOLD_POINTS) for (let corner = 1; corner < kept; corner++) this.sharpen(corner);
     }
     this.count = kept;
   }
@@ -136,6 +137,20 @@ export class PointSet {
       best = i;
     }
     return best;
+  }
+
+  /** Hysteresis may have settled for a point just short of a true corner. With the others fixed, nothing is tied. */
+  private sharpen(corner: number): void {
+    const { points, u } = this;
+    const tail = points[corner - 1].position;
+    const outward = u.cross(u.difference(points[(corner + 1) % MANIFOLD_POINTS].position, tail), this.normal);
+    let greatest = points[corner].position.above(tail, outward) * this.weight(points[corner]);
+    for (let i = MANIFOLD_POINTS; i < this.count; i++) {
+      const score = points[i].position.above(tail, outward) * this.weight(points[i]);
+      if (score <= (1 + THIN) * greatest) continue;
+      greatest = score;
+      this.swap(corner, i);
+    }
   }
 
   private swap(i: number, j: number): void {
