@@ -2,11 +2,25 @@
  * The kernel: all that a plugin imports, and a world with no plugin built in.
  * @module core
  */
+
+export type { Body } from "./api/body.js";
+export type { Collider } from "./api/collider.js";
+export type { Contact } from "./api/contact-report.js";
+export * from "./api/engine.js";
+export type { Entry } from "./api/entry.js";
+export type { ColliderPair, ContactStart, WorldEvents } from "./api/events.js";
+export type { Joint } from "./api/joint.js";
+export type { AnyObject, WorldObject } from "./api/object.js";
+export type { NumberSink } from "./api/poses.js";
+export type * from "./api/query-types.js";
+export type { Stats, World } from "./api/world.js";
 export * from "./constants.js";
 export { inject, injectable, type Services, type Token, token } from "./di.js";
 export * from "./errors.js";
 export * from "./input/descriptions.js";
+export { materialFields } from "./input/entries.js";
 export { readDirection, readNumber, readNumbers, readRotation, readVector } from "./input/numbers.js";
+export { type SceneParts, sceneSchema } from "./input/scene-schema.js";
 export { fields, type JsonSchema, parse, readerSchema, type Schema } from "./input/schema.js";
 export { quote, suggest } from "./input/suggest.js";
 export * from "./math/functions.js";
@@ -48,5 +62,9 @@ export * from "./state/contacts.js";
 export * from "./state/joints.js";
 export * from "./state/state.js";
 export * from "./state/step-tables.js";
+export type { ContactHook, PendingContact } from "./step/contact-hooks.js";
+export type { StageTimes } from "./step/pipeline.js";
+export type { Config, ResolvedConfig, SlotChoice } from "./wiring/config.js";
 export { OPTIONS, type Option, type OptionSchema, type OptionValues } from "./wiring/options.js";
 export * from "./wiring/plugin.js";
+export type { Catalog } from "./wiring/setup.js";

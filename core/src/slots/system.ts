@@ -23,6 +23,7 @@ export interface Drawing {
 /**
  * Simulates one type of object. A world makes it when the first such object comes, and calls its hooks only while it
  * has any. All that lasts from one step to the next lives in its `state` tables, which the kernel saves and hashes.
+ * They stay empty until the first object comes.
  *
  * `Parsed` is a description that has passed the plugin's schema. Each of its fields can be read and assigned on the
  * object's handle, through `describe` and `change`. `Fields` is the type of the handle's own fields and methods.

@@ -20,8 +20,6 @@ export const BodyFlag = {
   givenMass: 16384,
   givenCenter: 32768,
   givenInertia: 65536,
-  /** Its velocity was set by `moveTo`, for one step. */
-  steered: 131072,
 } as const;
 
 /** The row of a static body at the origin that stands for the world in joints. It has no handle. */

@@ -16,6 +16,9 @@ export const ACTIVE_CONTACTS = defineRowList("activeContacts", "state");
 /** The joints with an awake body. */
 export const ACTIVE_JOINTS = defineRowList("activeJoints", "state");
 
+/** The colliders that have `ColliderFlag.moved`. */
+export const MOVED = defineRowList("moved", "state");
+
 /** One row of counters. */
 export const CLOCK = defineTable({
   name: "clock",
@@ -23,6 +26,8 @@ export const CLOCK = defineTable({
   columns: {
     /** Simulated seconds. */
     time: f64(),
+    /** The length of the last step. */
+    lastDt: f64(),
     /** The last id that was given to an entry. */
     lastId: u32(),
     lastRevision: u32(),
@@ -49,6 +54,7 @@ export class State {
   readonly awake: RowList;
   readonly activeContacts: RowList;
   readonly activeJoints: RowList;
+  readonly moved: RowList;
   readonly movers: TableOf<typeof MOVERS>;
   readonly bodyMovers: TableOf<typeof BODY_MOVERS>;
   readonly contactConstraints: TableOf<typeof CONTACT_CONSTRAINTS>;
@@ -66,6 +72,7 @@ export class State {
     this.awake = tables.create(AWAKE);
     this.activeContacts = tables.create(ACTIVE_CONTACTS);
     this.activeJoints = tables.create(ACTIVE_JOINTS);
+    this.moved = tables.create(MOVED);
     this.movers = tables.create(MOVERS);
     this.bodyMovers = tables.create(BODY_MOVERS);
     this.contactConstraints = tables.create(CONTACT_CONSTRAINTS);

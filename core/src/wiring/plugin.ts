@@ -64,6 +64,8 @@ export interface SolverFacts {
 export interface SystemFacts<Input, Parsed> {
   /** A valibot `strictObject` or `variant` of its objects' fields, other than `type`, `name` and `extras`. */
   readonly schema: Schema<Input, Parsed>;
+  /** The types of the events that it emits. */
+  readonly events?: readonly string[];
 }
 
 /** A plugin for one of the five slots. It is a value: defining or importing one registers nothing. */

@@ -1,0 +1,77 @@
+import { pathTo, TrunnionError } from "../errors.js";
+import type { Scene } from "../input/descriptions.js";
+import { checkRoom } from "../input/entries.js";
+import { isRecord } from "../input/extras.js";
+import { sceneOutline } from "../input/scene-schema.js";
+import { parse } from "../input/schema.js";
+import { quote } from "../input/suggest.js";
+import { Kernel } from "../kernel.js";
+import { type Config, readConfig } from "../wiring/config.js";
+import type { OptionSchema } from "../wiring/options.js";
+import type { Claims, Plugin } from "../wiring/plugin.js";
+import type { Catalog } from "../wiring/setup.js";
+import { World } from "./world.js";
+
+/** A plugin as plain JSON. */
+export interface PluginInfo {
+  readonly slot: Plugin["slot"];
+  readonly name: string;
+  readonly description: string;
+  readonly claims: Claims;
+  readonly options: OptionSchema;
+}
+
+/** The ways into a world, over one catalog of plugins and presets. */
+export interface Engine {
+  /** Makes an empty world. */
+  createWorld(config?: Config): World;
+  /** Makes a world of a scene. `config` overrides the scene's own. */
+  loadScene(scene: Scene, config?: Config): World;
+  /** The catalog's plugins. */
+  listPlugins(): PluginInfo[];
+}
+
+const SCENE_VERSION = 1;
+
+function load(catalog: Catalog, scene: unknown, overrides: Config): World {
+  if (!isRecord(scene)) throw new TrunnionError("invalid-value", "scene", `expected an object, got ${quote(scene)}`);
+  if (typeof scene.version === "number" && scene.version > SCENE_VERSION) {
+    const reason = `is ${scene.version}, and this release reads scenes up to version ${SCENE_VERSION}`;
+    throw new TrunnionError("unsupported", "version", reason);
+  }
+  for (const kind of ["bodies", "joints", "objects"]) {
+    const entries = scene[kind];
+    if (Array.isArray(entries)) checkRoom(entries.length, kind, kind);
+  }
+  const { gravity, dt, sleep, config = {}, bodies, joints, objects } = parse(sceneOutline, scene, "");
+  const layers = [readConfig({ gravity, dt, sleep }, ""), readConfig(config, "config"), readConfig(overrides, "")];
+  const kernel = new Kernel(catalog, layers);
+  kernel.shapes.batch(() => {
+    for (const [index, body] of bodies.entries()) kernel.bodyEditor.add(body, pathTo("bodies", index));
+    for (const [index, joint] of joints.entries()) kernel.jointEditor.add(joint, pathTo("joints", index));
+    for (const [index, object] of objects.entries()) kernel.objectEditor.add(object, pathTo("objects", index));
+  });
+  return new World(kernel);
+}
+
+/** Makes an engine that knows the plugins and presets of a catalog by name. */
+export function createEngine(catalog: Catalog): Engine {
+  return {
+    createWorld: (config = {}) => new World(new Kernel(catalog, [readConfig(config, "")])),
+    loadScene: (scene, config = {}) => load(catalog, scene, config),
+    listPlugins: () =>
+      (catalog.plugins ?? []).map(({ slot, name, description = "", claims = {}, options = {} }) =>
+        structuredClone({ slot, name, description, claims, options }),
+      ),
+  };
+}
+
+/** Makes an empty world. The kernel knows no plugin by name, so `config` gives them, or a preset, as values. */
+export function createWorld(config: Config): World {
+  return createEngine({}).createWorld(config);
+}
+
+/** Makes a world of a scene, with plugins given as for {@link createWorld}. */
+export function loadScene(scene: Scene, config: Config): World {
+  return createEngine({}).loadScene(scene, config);
+}

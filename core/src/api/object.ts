@@ -1,0 +1,66 @@
+import { formsOf } from "../input/scene-schema.js";
+import { parse } from "../input/schema.js";
+import type { Drawing, System } from "../slots/system.js";
+import type { SystemPlugin } from "../wiring/plugin.js";
+import { Entry, editable, live } from "./entry.js";
+
+/** Anything that a system simulates. Its handle also has the fields of its description, and what its system adds. */
+export class WorldObject extends Entry {
+  readonly #type: string;
+
+  /** @internal */
+  constructor(id: number, name: string | undefined, type: string) {
+    super(id, name);
+    this.#type = type;
+  }
+
+  /** The name of its system. */
+  get type(): string {
+    return this.#type;
+  }
+
+  /** How it looks now, if its system says. */
+  draw(): Drawing | undefined {
+    return live(this).kernel.objectEditor.seat(this.#type, "").system.draw?.(systemRow(this));
+  }
+}
+
+/** A {@link WorldObject} whose system is not known to the compiler. */
+export type AnyObject = WorldObject & Record<string, unknown>;
+
+export function systemRow(object: WorldObject): number {
+  const { kernel, row } = live(object);
+  return kernel.objectEditor.table.columns.systemRow[row];
+}
+
+/** Makes the handles of one system's objects. */
+export function handleFactory(plugin: SystemPlugin, system: System): (id: number, name?: string) => WorldObject {
+  class SystemObject extends WorldObject {}
+  const describe = (object: WorldObject): Record<string, unknown> =>
+    system.describe(systemRow(object)) as Record<string, unknown>;
+  for (const field of new Set(formsOf(plugin.schema).flatMap(Object.keys))) {
+    Object.defineProperty(SystemObject.prototype, field, {
+      get(this: WorldObject) {
+        return describe(this)[field];
+      },
+      set(this: WorldObject, value: unknown) {
+        editable(this);
+        system.change(systemRow(this), parse(plugin.schema, { ...describe(this), [field]: value }, ""), field);
+      },
+    });
+  }
+  return (id, name) => {
+    const object = new SystemObject(id, name, plugin.name);
+    const own = system.handle?.({
+      id,
+      get row() {
+        return systemRow(object);
+      },
+      edit() {
+        editable(object);
+        return systemRow(object);
+      },
+    });
+    return Object.defineProperties(object, Object.getOwnPropertyDescriptors(own ?? {}));
+  };
+}

@@ -1,0 +1,197 @@
+import type { Body } from "../api/body.js";
+import { seatOf } from "../api/entry.js";
+import type { Joint } from "../api/joint.js";
+import { handleFactory, type WorldObject } from "../api/object.js";
+import { pathTo, TrunnionError } from "../errors.js";
+import type { BodyDescription, BodyReference, JointDescription } from "../input/descriptions.js";
+import { checkRoom, objectFields } from "../input/entries.js";
+import { parse } from "../input/schema.js";
+import { split } from "../input/split.js";
+import type { Kernel } from "../kernel.js";
+import { defineTable, i32, u32 } from "../memory/layout.js";
+import { RowPool } from "../memory/rows.js";
+import { TableScope } from "../memory/store.js";
+import type { TableOf } from "../memory/table.js";
+import type { ForceSource } from "../slots/solver.js";
+import type { System, SystemHost } from "../slots/system.js";
+import { JointFlag } from "../state/joints.js";
+import type { SystemPlugin } from "../wiring/plugin.js";
+
+const OBJECTS = defineTable({
+  name: "objects",
+  role: "state",
+  columns: {
+    id: u32(),
+    /** Its row in its system. */
+    systemRow: i32(),
+  },
+});
+
+/** A system as made for one world. */
+export interface SystemSeat {
+  readonly plugin: SystemPlugin;
+  readonly system: System;
+  readonly tables: TableScope;
+  readonly createHandle: (id: number, name: string | undefined) => WorldObject;
+  objectCount: number;
+}
+
+type Holdings = Record<"bodies" | "joints", Set<number>>;
+
+const inOrder = (rows: Iterable<number> = []): number[] => [...rows].sort((a, b) => a - b);
+
+/** Keeps a world's systems and their objects, and is the host that the systems see. */
+export class ObjectEditor implements SystemHost {
+  readonly table: TableOf<typeof OBJECTS>;
+  /** The systems that have objects, by name, so that their order does not depend on the world's past. */
+  active: readonly System[] = [];
+  forceSources: readonly ForceSource[] = [];
+  private readonly pool: RowPool;
+  private readonly seats = new Map<string, SystemSeat>();
+  /** The rows that each object owns. It is an index over the `owner` columns. */
+  private readonly holdings = new Map<number, Holdings>();
+
+  constructor(private readonly kernel: Kernel) {
+    this.table = kernel.tables.create(OBJECTS);
+    this.pool = new RowPool(kernel.tables, this.table);
+  }
+
+  /** The system of a type, made if this is its first use. `plugin` gives it by value. */
+  seat(type: string, path: string, plugin?: SystemPlugin): SystemSeat {
+    const { kernel } = this;
+    const known = this.seats.get(type);
+    if (known && plugin && known.plugin !== plugin) {
+      throw new TrunnionError("invalid-plugin", path, `this world already has another system named "${type}"`);
+    }
+    if (known) return known;
+    const chosen = plugin ?? kernel.systemNamed(type, path);
+    kernel.wiring.install(chosen.kits);
+    const tables = new TableScope(kernel.store);
+    const system = kernel.wiring.make<System>(chosen, tables, {});
+    const seat = { plugin: chosen, system, tables, createHandle: handleFactory(chosen, system), objectCount: 0 };
+    this.seats.set(type, seat);
+    return seat;
+  }
+
+  add(description: unknown, path: string, plugin?: SystemPlugin): WorldObject {
+    const { kernel } = this;
+    const { own, rest } = split(objectFields, description, path);
+    checkRoom(kernel.objects.size + 1, path, "objects");
+    kernel.checkName(own.name, path);
+    const seat = this.seat(own.type, pathTo(path, "type"), plugin);
+    const parsed = rest((others) => parse(seat.plugin.schema, others, path));
+    const id = kernel.takeId();
+    let systemRow: number;
+    try {
+      systemRow = seat.system.add(parsed, id, path);
+    } catch (error) {
+      this.removeHoldings(id);
+      kernel.returnId(id);
+      throw error;
+    }
+    const row = this.pool.take();
+    this.table.columns.id[row] = id;
+    this.table.columns.systemRow[row] = systemRow;
+    if (seat.objectCount++ === 0) this.listActive();
+    return kernel.objects.add(seat.createHandle(id, own.name), row, own.extras);
+  }
+
+  remove(object: WorldObject): void {
+    const { row } = seatOf(object);
+    const seat = this.seat(object.type, "");
+    seat.system.remove(this.table.columns.systemRow[row]);
+    this.kernel.objects.remove(row);
+    this.pool.release(row);
+    this.removeHoldings(object.id);
+    if (--seat.objectCount === 0) this.listActive();
+  }
+
+  /** Works out again what follows from the tables and the handles, after a snapshot has replaced them. */
+  reindex(): void {
+    const { state, objects } = this.kernel;
+    this.holdings.clear();
+    for (const kind of ["bodies", "joints"] as const) {
+      const { owner } = state[kind].columns;
+      for (let row = 0, end = state[kind].count; row < end; row++) this.own(owner[row], kind, row);
+    }
+    for (const seat of this.seats.values()) seat.objectCount = 0;
+    for (const object of objects.all) this.seat(object.type, "").objectCount++;
+    this.listActive();
+    for (const seat of this.seats.values()) seat.system.restored?.();
+  }
+
+  /** The systems that have been made, in order of name. */
+  get plugins(): SystemPlugin[] {
+    return [...this.seats.keys()].sort().map((type) => this.seat(type, "").plugin);
+  }
+
+  /** The names of the systems whose tables have rows, as those of one whose objects have all gone may. */
+  get used(): string[] {
+    const isUsed = ({ name }: SystemPlugin): boolean => this.seat(name, "").tables.owned.some(({ count }) => count > 0);
+    return this.plugins.filter(isUsed).map(({ name }) => name);
+  }
+
+  own(owner: number, kind: keyof Holdings, row: number): void {
+    if (owner === 0) return;
+    const holdings = this.holdings.get(owner) ?? { bodies: new Set(), joints: new Set() };
+    this.holdings.set(owner, holdings);
+    holdings[kind].add(row);
+  }
+
+  disown(owner: number, kind: keyof Holdings, row: number): void {
+    this.holdings.get(owner)?.[kind].delete(row);
+  }
+
+  bodyRow(body: BodyReference, path: string): number {
+    return seatOf(this.kernel.bodies.find(body, path)).row;
+  }
+
+  body(row: number): Body | undefined {
+    return this.kernel.bodies.at(row);
+  }
+
+  addBody(description: BodyDescription, owner: number, path: string): Body {
+    return this.kernel.bodyEditor.add(description, path, owner);
+  }
+
+  addJoint(description: JointDescription, owner: number, path: string): Joint {
+    return this.kernel.jointEditor.add(description, path, owner);
+  }
+
+  link(bodyA: number, bodyB: number, owner: number): void {
+    this.kernel.jointEditor.link(bodyA, bodyB, owner);
+  }
+
+  unlink(owner: number): void {
+    for (const row of inOrder(this.holdings.get(owner)?.joints)) {
+      if (this.kernel.state.joints.columns.flags[row] & JointFlag.link) this.kernel.jointEditor.remove(row);
+    }
+  }
+
+  wake(body: number): void {
+    this.kernel.activity.wake(body);
+  }
+
+  emit(type: string, event: unknown): void {
+    this.kernel.announce(type, () => event);
+  }
+
+  defer(error: unknown): void {
+    this.kernel.events.errors.push(error);
+  }
+
+  private removeHoldings(owner: number): void {
+    const holdings = this.holdings.get(owner);
+    if (!holdings) return;
+    // One removal may bring about another.
+    for (const row of inOrder(holdings.joints)) if (holdings.joints.has(row)) this.kernel.jointEditor.remove(row);
+    for (const row of inOrder(holdings.bodies)) if (holdings.bodies.has(row)) this.kernel.bodyEditor.remove(row);
+    this.holdings.delete(owner);
+  }
+
+  private listActive(): void {
+    const seats = this.plugins.map(({ name }) => this.seat(name, ""));
+    this.active = seats.filter((seat) => seat.objectCount > 0).map((seat) => seat.system);
+    this.forceSources = this.active.filter((system): system is System & ForceSource => system.addForces !== undefined);
+  }
+}

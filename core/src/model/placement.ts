@@ -1,0 +1,116 @@
+import { LIMITS, NONE, SPECULATIVE_DISTANCE } from "../constants.js";
+import { rotateInto } from "../math/vector.js";
+import { append } from "../memory/rows.js";
+import type { Shape, ShapeLibrary, ShapeTypes } from "../slots/geometry.js";
+import { Box, ColliderFlag } from "../state/colliders.js";
+import type { State } from "../state/state.js";
+import { layerOf, type QueryGate } from "./candidates.js";
+
+/** Two boxes that each clear their shape by this overlap whenever the shapes can have contact points. */
+const CLEARANCE = SPECULATIVE_DISTANCE / 2;
+/** The room that a moving shape gets to stir in without a new box: a share of its radius, up to a length. */
+const MARGIN_SHARE = 0.125;
+const LARGEST_MARGIN = 0.05;
+/** Boxes are cut off here, so that a plane's is finite. */
+const FARTHEST = 4 * LIMITS.distance;
+/** Moving a number outwards by this share of itself makes up for rounding it to 32 bits. */
+const ROUNDING = 1.2e-7;
+
+const clamp = (x: number): number => Math.max(-FARTHEST, Math.min(FARTHEST, x));
+
+/** Keeps the colliders' poses and fat boxes in step with their bodies. Any of its calls may move tables. */
+export class Placement {
+  private readonly tight = new Float64Array(6);
+
+  constructor(
+    private readonly state: State,
+    private readonly library: ShapeLibrary,
+    private readonly types: () => ShapeTypes,
+    private readonly gate: QueryGate,
+  ) {}
+
+  /** Places the colliders of a body whose surface has moved by at most `travel`. */
+  follow(body: number, travel: number): void {
+    const colliders = this.state.colliders.columns;
+    for (let row = this.state.bodies.columns.firstCollider[body]; row !== NONE; row = colliders.next[row]) {
+      this.pose(row, body);
+      colliders.slack[row] -= travel;
+      if (colliders.slack[row] < 0 && !this.stillFits(row)) this.enclose(row);
+    }
+  }
+
+  /** Places a collider and gives it a new box. */
+  place(collider: number): void {
+    this.pose(collider, this.state.colliders.columns.body[collider]);
+    this.bound(collider);
+    this.enclose(collider);
+  }
+
+  /** Tells the broad phase and the query that a collider's box or flags changed. */
+  report(collider: number): void {
+    const { state } = this;
+    const flags = state.colliders.columns.flags[collider];
+    state.colliders.columns.flags[collider] = flags | ColliderFlag.moved;
+    if (!(flags & ColliderFlag.moved)) append(state.moved, collider);
+    this.gate.note(collider, layerOf(flags));
+  }
+
+  private pose(collider: number, body: number): void {
+    const { position, rotation } = this.state.bodies.columns;
+    const { localPose, pose } = this.state.colliders.columns;
+    const at = 7 * collider;
+    rotateInto(rotation, 4 * body, localPose[at], localPose[at + 1], localPose[at + 2], pose, at);
+    pose[at] += position[3 * body];
+    pose[at + 1] += position[3 * body + 1];
+    pose[at + 2] += position[3 * body + 2];
+    const ax = rotation[4 * body];
+    const ay = rotation[4 * body + 1];
+    const az = rotation[4 * body + 2];
+    const aw = rotation[4 * body + 3];
+    const bx = localPose[at + 3];
+    const by = localPose[at + 4];
+    const bz = localPose[at + 5];
+    const bw = localPose[at + 6];
+    pose[at + 3] = aw * bx + ax * bw + ay * bz - az * by;
+    pose[at + 4] = aw * by + ay * bw + az * bx - ax * bz;
+    pose[at + 5] = aw * bz + az * bw + ax * by - ay * bx;
+    pose[at + 6] = aw * bw - ax * bx - ay * by - az * bz;
+  }
+
+  private shapeOf(collider: number): Shape {
+    return this.library.rows[this.state.colliders.columns.shape[collider]] as Shape;
+  }
+
+  private bound(collider: number): void {
+    this.types().bound(this.shapeOf(collider), this.state.colliders.columns.pose, 7 * collider, this.tight);
+  }
+
+  private stillFits(collider: number): boolean {
+    this.bound(collider);
+    const { tight } = this;
+    const { box, slack } = this.state.colliders.columns;
+    const at = Box.stride * collider;
+    let room = Infinity;
+    for (let axis = 0; axis < 3; axis++) {
+      room = Math.min(room, tight[axis] - box[at + Box.min + axis], box[at + Box.max + axis] - tight[3 + axis]);
+    }
+    slack[collider] = Math.max(room - CLEARANCE, 0);
+    return room >= CLEARANCE;
+  }
+
+  private enclose(collider: number): void {
+    const { tight } = this;
+    const { box, flags, slack } = this.state.colliders.columns;
+    const fixed = flags[collider] & ColliderFlag.fixed;
+    const margin = fixed ? 0 : Math.min(LARGEST_MARGIN, MARGIN_SHARE * this.shapeOf(collider).outerRadius);
+    const at = Box.stride * collider;
+    for (let axis = 0; axis < 3; axis++) {
+      const low = clamp(tight[axis] - CLEARANCE - margin);
+      const high = clamp(tight[3 + axis] + CLEARANCE + margin);
+      box[at + Box.min + axis] = low - ROUNDING * Math.abs(low);
+      box[at + Box.max + axis] = high + ROUNDING * Math.abs(high);
+    }
+    slack[collider] = margin;
+    this.report(collider);
+  }
+}

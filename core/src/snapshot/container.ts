@@ -1,0 +1,80 @@
+import { TrunnionError } from "../errors.js";
+import { quote } from "../input/suggest.js";
+import { roundUp } from "../memory/layout.js";
+import { Digest } from "./digest.js";
+
+// A snapshot is a preamble of little-endian 32-bit words, a manifest in UTF-8 JSON, and the blobs that the manifest
+// refers to by number. Each of these starts at a multiple of eight bytes.
+
+const MAGIC = 0x4e4e5254; // "TRNN"
+const FORMAT_VERSION = 1;
+
+/** The places of the preamble's words. The checksum covers all that follows it. One length for each blob comes last. */
+const Word = { magic: 0, version: 1, checksum: 2, length: 4, blobCount: 5, blobLengths: 6 } as const;
+const ALIGNMENT = 8;
+const CHECKED_FROM = 4 * Word.length;
+
+/** The manifest travels as the first blob. */
+export function pack(manifest: unknown, blobs: readonly Uint8Array[]): Uint8Array {
+  const all = [new TextEncoder().encode(JSON.stringify(manifest)), ...blobs];
+  let end = roundUp(4 * (Word.blobLengths + all.length), ALIGNMENT);
+  const starts = all.map((blob) => {
+    const start = end;
+    end += roundUp(blob.length, ALIGNMENT);
+    return start;
+  });
+  const bytes = new Uint8Array(end);
+  const words = new Uint32Array(bytes.buffer);
+  words[Word.magic] = MAGIC;
+  words[Word.version] = FORMAT_VERSION;
+  words[Word.length] = end;
+  words[Word.blobCount] = all.length;
+  for (const [index, blob] of all.entries()) {
+    words[Word.blobLengths + index] = blob.length;
+    bytes.set(blob, starts[index]);
+  }
+  words.set(new Digest().bytes(bytes.subarray(CHECKED_FROM)).value(), Word.checksum);
+  return bytes;
+}
+
+export const corrupt = (reason: string): TrunnionError => new TrunnionError("snapshot-corrupt", "snapshot", reason);
+
+function alignedBytes(input: unknown): Uint8Array {
+  if (input instanceof ArrayBuffer) return new Uint8Array(input);
+  if (!ArrayBuffer.isView(input)) {
+    throw new TrunnionError("invalid-value", "snapshot", `expected the bytes of a snapshot, got ${quote(input)}`);
+  }
+  const bytes = new Uint8Array(input.buffer, input.byteOffset, input.byteLength);
+  return bytes.byteOffset % ALIGNMENT === 0 ? bytes : bytes.slice();
+}
+
+/** Checks that a snapshot is whole and of a format that this release reads. The blobs are views of it. */
+export function unpack(input: unknown): { manifest: unknown; blobs: Uint8Array[] } {
+  const bytes = alignedBytes(input);
+  const words = new Uint32Array(bytes.buffer, bytes.byteOffset, bytes.length >>> 2);
+  if (words.length > Word.magic && words[Word.magic] !== MAGIC) throw corrupt("these bytes are not a snapshot");
+  if (words[Word.version] > FORMAT_VERSION) {
+    const reason = `has the newer format version ${words[Word.version]}, and this release reads up to ${FORMAT_VERSION}`;
+    throw new TrunnionError("snapshot-version", "snapshot", reason);
+  }
+  if (words.length < Word.blobLengths || bytes.length < words[Word.length]) {
+    throw new TrunnionError("snapshot-truncated", "snapshot", `is cut short at ${bytes.length} bytes`);
+  }
+  const [first, second] = new Digest().bytes(bytes.subarray(CHECKED_FROM)).value();
+  if (words[Word.version] < 1 || first !== words[Word.checksum] || second !== words[Word.checksum + 1]) {
+    throw corrupt("has been altered: its checksum does not match");
+  }
+  const count = words[Word.blobCount];
+  let end = roundUp(4 * (Word.blobLengths + count), ALIGNMENT);
+  const [text, ...blobs] = Array.from(words.subarray(Word.blobLengths, Word.blobLengths + count), (length) => {
+    const start = end;
+    end += roundUp(length, ALIGNMENT);
+    return bytes.subarray(start, start + length);
+  });
+  if (end !== bytes.length) throw corrupt("its parts do not add up to its length");
+  try {
+    return { manifest: JSON.parse(new TextDecoder().decode(text)), blobs };
+  } catch {
+    throw corrupt("its manifest is not JSON");
+  }
+}

@@ -1,0 +1,62 @@
+import { TrunnionError } from "../errors.js";
+import { ARRAY_TYPES, defineTable, type TableLayout } from "../memory/layout.js";
+import type { StoredTable } from "../memory/stored-table.js";
+import { corrupt } from "./container.js";
+import type { SavedTable } from "./manifest.js";
+
+/** A table in a snapshot, with its bytes. */
+export interface TableImage {
+  readonly count: number;
+  readonly layout: TableLayout;
+  readonly blocks: readonly Uint8Array[];
+}
+
+export function imageOf({ key, count, blob, ...rest }: SavedTable, blobs: readonly Uint8Array[]): TableImage {
+  const layout = defineTable({ name: key, ...rest });
+  const blocks = layout.rowBytes.map((bytes, block) => {
+    if (blobs[blob + block]?.length !== bytes * count) throw corrupt(`its table ${key} has the wrong size`);
+    return blobs[blob + block];
+  });
+  return { count, layout, blocks };
+}
+
+const sameColumns = (a: TableLayout, b: TableLayout): boolean =>
+  a.packed === b.packed && JSON.stringify(a.columns) === JSON.stringify(b.columns);
+
+/** Whether a cache was written by this very version of its plugin. */
+export const isCurrent = (image: TableImage, table: StoredTable): boolean =>
+  image.layout.version === table.layout.version && sameColumns(image.layout, table.layout);
+
+/** Refuses a state table that would lose something in `table`. Columns that have been added since are no obstacle. */
+export function checkOpens({ layout }: TableImage, table: StoredTable | undefined): void {
+  if (!table) {
+    const reason = `has a table ${layout.name} that none of this world's plugins keeps`;
+    throw new TrunnionError("snapshot-incomplete", "snapshot", reason);
+  }
+  const kept = Object.entries(layout.columns).every(([name, { type, width }]) => {
+    const column = table.layout.columns[name];
+    return column?.type === type && column.width === width;
+  });
+  if (kept && layout.version === table.layout.version) return;
+  const reason = `has the table ${layout.name} in a form (version ${layout.version}) that this release cannot read`;
+  throw new TrunnionError("snapshot-version", "snapshot", reason);
+}
+
+export function loadTable({ count, layout, blocks }: TableImage, table: StoredTable): void {
+  table.count = 0;
+  if (sameColumns(layout, table.layout)) {
+    table.reserve(count);
+    table.count = count;
+    for (const [block, bytes] of table.contents().entries()) bytes.set(blocks[block]);
+    return;
+  }
+  table.resize(count);
+  for (const [name, { type, width }] of Object.entries(layout.columns)) {
+    const { block, offset } = layout.placement[name];
+    const from = new ARRAY_TYPES[type](blocks[block].slice(offset).buffer);
+    for (let row = 0; row < count; row++) {
+      const at = row * layout.stride[name];
+      table.columns[name].set(from.subarray(at, at + width), row * table.layout.stride[name]);
+    }
+  }
+}

@@ -1,0 +1,147 @@
+import * as v from "valibot";
+import { Body } from "../api/body.js";
+import { Collider } from "../api/collider.js";
+import type { Entry } from "../api/entry.js";
+import type { WorldEvents } from "../api/events.js";
+import { Joint } from "../api/joint.js";
+import type { WorldObject } from "../api/object.js";
+import type { SavedEntry } from "../api/roster.js";
+import { TrunnionError } from "../errors.js";
+import type { Kernel } from "../kernel.js";
+import { ARRAY_TYPES } from "../memory/layout.js";
+import type { StoredTable } from "../memory/stored-table.js";
+import type { ShapeRecord } from "../model/shape-store.js";
+import { corrupt, unpack } from "./container.js";
+import { checkOpens, imageOf, isCurrent, loadTable, type TableImage } from "./load-tables.js";
+import { type Manifest, manifestSchema, type SavedShape } from "./manifest.js";
+
+const incomplete = (reason: string): TrunnionError => new TrunnionError("snapshot-incomplete", "snapshot", reason);
+
+function shapeOf(kernel: Kernel, { key, scale, source, arrays = {} }: SavedShape, blobs: Uint8Array[]): ShapeRecord {
+  const known = kernel.shapes.find(key);
+  if (known) return known;
+  if (!source) throw incomplete("was taken with shapes: false, and this world lacks one of its shapes");
+  const bulk = Object.entries(arrays).map(([name, { type, blob }]) => {
+    if (!blobs[blob]) throw corrupt("one of its shapes has no data");
+    return [name, new ARRAY_TYPES[type](blobs[blob].slice().buffer)];
+  });
+  return { ...kernel.shapes.prepare({ ...source, ...Object.fromEntries(bulk) }, scale, "snapshot.shape"), key };
+}
+
+function makeSystems(kernel: Kernel, manifest: Manifest): void {
+  for (const type of new Set([...manifest.systems, ...manifest.objectTypes[1]])) {
+    try {
+      kernel.objectEditor.seat(type, "");
+    } catch (error) {
+      if (!(error instanceof TrunnionError) || error.code !== "unknown-name") throw error;
+      throw incomplete(`needs the system "${type}"; give its plugin in this world's config`);
+    }
+  }
+}
+
+/** A plugin's caches belong together, so it gets all of them or none. */
+function loadCaches(tables: readonly StoredTable[], images: ReadonlyMap<string, TableImage>): void {
+  const saved = tables.flatMap((table) => {
+    const image = table.layout.role === "cache" && images.get(table.key);
+    return image ? [{ image, table }] : [];
+  });
+  if (saved.every(({ image, table }) => isCurrent(image, table)))
+    for (const { image, table } of saved) loadTable(image, table);
+}
+
+function adoptEntries(kernel: Kernel, manifest: Manifest): WorldEvents["restore"] {
+  const { state, objectEditor } = kernel;
+  const mapOf = <T>([ids, values]: [number[], T[]]): Map<number, T> => new Map(ids.map((id, i) => [id, values[i]]));
+  const names = mapOf(manifest.names);
+  const extras = mapOf(manifest.extras);
+  const types = mapOf(manifest.objectTypes);
+
+  type Rows = { readonly count: number; readonly columns: { readonly id: Uint32Array } };
+  function entriesOf<T extends Entry>(table: Rows, create: (id: number, name?: string) => T): SavedEntry<T>[] {
+    const entries: SavedEntry<T>[] = [];
+    for (let row = 0, end = table.count; row < end; row++) {
+      const id = table.columns.id[row];
+      const name = names.get(id);
+      if (id !== 0) entries.push({ id, row, name, extras: extras.get(id), create: () => create(id, name) });
+    }
+    return entries;
+  }
+  const objects = entriesOf(objectEditor.table, (id, name) =>
+    objectEditor.seat(types.get(id) as string, "").createHandle(id, name),
+  ).map((entry) => ({ ...entry, fits: (object: WorldObject) => object.type === types.get(entry.id) }));
+
+  // All leave before any comes, since a name may pass from one kind of entry to another.
+  const before = [
+    kernel.bodies.clear(),
+    kernel.colliders.clear(),
+    kernel.joints.clear(),
+    kernel.objects.clear(),
+  ] as const;
+  const lastId = state.clock.columns.lastId[0];
+  kernel.lastSavedId = lastId;
+  kernel.colliders.adopt(
+    entriesOf(state.colliders, (id, name) => new Collider(id, name)),
+    before[1],
+    lastId,
+  );
+  const changes = [
+    kernel.bodies.adopt(
+      entriesOf(state.bodies, (id, name) => new Body(id, name)),
+      before[0],
+      lastId,
+    ),
+    kernel.joints.adopt(
+      entriesOf(state.joints, (id, name) => new Joint(id, name)),
+      before[2],
+      lastId,
+    ),
+    kernel.objects.adopt(objects, before[3], lastId),
+  ];
+  type Changed = Body | Joint | WorldObject;
+  return {
+    added: changes.flatMap<Changed>(({ added }) => added),
+    removed: changes.flatMap<Changed>(({ removed }) => removed),
+  };
+}
+
+/** Everything that can refuse comes before the first change. */
+export function restore(kernel: Kernel, bytes: unknown): void {
+  const { manifest: text, blobs } = unpack(bytes);
+  const parsed = v.safeParse(manifestSchema, text, { abortEarly: true });
+  if (!parsed.success) throw corrupt(`its manifest is wrong at ${v.getDotPath(parsed.issues[0])}`);
+  const manifest = parsed.output;
+  const images = new Map(manifest.tables.map((table) => [table.key, imageOf(table, blobs)]));
+  const pinned = kernel.shapes.pinnedTo(bytes as object);
+  const shapes = manifest.shapes.map((shape, row) => {
+    if (!shape) return undefined;
+    return pinned[row]?.key === shape.key ? pinned[row] : shapeOf(kernel, shape, blobs);
+  });
+  makeSystems(kernel, manifest);
+  const stateTables = [...kernel.store.tables].filter((table) => table.layout.role === "state");
+  for (const [key, image] of images) {
+    if (image.layout.role === "state")
+      checkOpens(
+        image,
+        stateTables.find((table) => table.key === key),
+      );
+  }
+  if (!images.has(kernel.state.clock.layout.name) || !images.has(kernel.state.bodies.layout.name)) {
+    throw corrupt("lacks the kernel's tables");
+  }
+  kernel.wiring.seat(kernel.setup, true);
+
+  for (const table of stateTables) {
+    const image = images.get(table.key);
+    if (image) loadTable(image, table);
+    else table.count = 0;
+  }
+  for (const seat of Object.values(kernel.wiring.seats)) loadCaches(seat.tables.owned, images);
+  kernel.shapes.adopt(shapes);
+  Object.assign(kernel.state.settings, manifest.settings);
+  kernel.remainder = manifest.remainder;
+  kernel.events.forget();
+  const changes = adoptEntries(kernel, manifest);
+  kernel.objectEditor.reindex();
+  kernel.events.emit("restore", changes);
+  if (!kernel.stepping) kernel.events.rethrow();
+}

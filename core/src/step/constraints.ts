@@ -1,0 +1,165 @@
+import { NONE } from "../constants.js";
+import { ABSENT, type Activity, deactivate } from "../model/activity.js";
+import { BodyFlag } from "../state/bodies.js";
+import { ContactFlag, MANIFOLD_STRIDE } from "../state/contacts.js";
+import { JointFlag } from "../state/joints.js";
+import type { State } from "../state/state.js";
+
+/** A contact with one of these exerts no force. */
+export const UNSOLVED = ContactFlag.trigger | ContactFlag.hidden | ContactFlag.dropped;
+
+/**
+ * Lists the step's movers and constraints. Movers are numbered as constraints first mention them, so that neighbours
+ * in the world are neighbours in memory.
+ */
+export class ConstraintStage {
+  constrained = 0;
+  moving = 0;
+  /** Free movers are numbered down from `moving`, and resting ones up from it. */
+  private firstFree = 0;
+  private end = 0;
+  private readonly disturbed: number[] = [];
+  /** Fresh contacts with no awake body, which were active only to be looked at once. */
+  private readonly idle: number[] = [];
+
+  constructor(
+    private readonly state: State,
+    private readonly activity: Activity,
+  ) {}
+
+  /** `hooked` says that the contacts' `dropped` flags are this step's. */
+  gather(hooked: boolean): void {
+    // Meeting a sleeper changes who is awake. That is rare, so the lists are then simply made again.
+    for (this.list(hooked); this.disturbed.length > 0; this.list(hooked)) {
+      this.forgetMovers();
+      for (const body of this.disturbed.splice(0)) this.activity.wake(body);
+    }
+  }
+
+  /** Ends the stage, once nothing needs `bodyMovers` or the idle contacts. */
+  release(): void {
+    const { state } = this;
+    this.forgetMovers();
+    for (const contact of this.idle) {
+      if (this.activity.hasAwakeEnd(state.contacts.columns, contact)) continue;
+      deactivate(state.activeContacts, state.contacts, contact);
+    }
+    this.idle.length = 0;
+  }
+
+  private forgetMovers(): void {
+    const { mover } = this.state.bodyMovers.columns;
+    const { body } = this.state.movers.columns;
+    for (let i = 0; i < this.end; i++) mover[body[i]] = NONE;
+    this.end = 0;
+  }
+
+  private list(hooked: boolean): void {
+    const { state } = this;
+    const { bodyMovers, awake } = state;
+    const known = bodyMovers.count;
+    if (known < state.bodies.count) {
+      bodyMovers.resize(state.bodies.count);
+      bodyMovers.columns.mover.fill(NONE, known);
+    }
+    state.movers.count = 0;
+    state.contactConstraints.count = 0;
+    state.jointConstraints.count = 0;
+    const ends = 2 * state.activeContacts.count + 4 * state.activeJoints.count;
+    state.movers.reserve(Math.min(state.bodies.count, awake.count + ends));
+    state.contactConstraints.reserve(state.manifolds.count);
+    state.jointConstraints.reserve(state.activeJoints.count);
+
+    this.constrained = 0;
+    this.moving = awake.count;
+    this.firstFree = awake.count;
+    this.end = awake.count;
+    this.listContacts(hooked ? ContactFlag.fresh : ContactFlag.fresh | ContactFlag.dropped);
+    this.listJoints();
+    const { mover } = bodyMovers.columns;
+    const { body } = state.movers.columns;
+    const { row } = awake.columns;
+    for (let i = 0, next = this.constrained; next < this.firstFree; i++) {
+      if (mover[row[i]] !== NONE) continue;
+      body[next] = row[i];
+      mover[row[i]] = next++;
+    }
+    state.movers.count = this.end;
+  }
+
+  private admit(body: number): number {
+    const { state } = this;
+    const flags = state.bodies.columns.flags[body];
+    let mover: number;
+    if (!(flags & BodyFlag.awake)) {
+      mover = this.end++;
+      if (flags & BodyFlag.dynamic) this.disturbed.push(body);
+    } else mover = flags & BodyFlag.dynamic ? this.constrained++ : --this.firstFree;
+    state.bodyMovers.columns.mover[body] = mover;
+    state.movers.columns.body[mover] = body;
+    return mover;
+  }
+
+  private moverOf(body: number): number {
+    const mover = this.state.bodyMovers.columns.mover[body];
+    return mover === NONE ? this.admit(body) : mover;
+  }
+
+  private listContacts(expired: number): void {
+    const { state } = this;
+    const { row } = state.activeContacts.columns;
+    const contacts = state.contacts.columns;
+    const { flags, separation, bodyA, bodyB } = contacts;
+    const { next } = state.manifolds.columns;
+    const { manifold, moverA, moverB } = state.contactConstraints.columns;
+    let count = 0;
+    for (let i = 0, end = state.activeContacts.count; i < end; i++) {
+      const contact = row[i];
+      if (flags[contact] & expired) {
+        if (!this.activity.hasAwakeEnd(contacts, contact)) this.idle.push(contact);
+        flags[contact] &= ~expired;
+      }
+      if (separation[contact] === Infinity || flags[contact] & UNSOLVED) continue;
+      const a = this.moverOf(bodyA[contact]);
+      const b = this.moverOf(bodyB[contact]);
+      for (let patch = contacts.manifold[contact]; patch !== NONE; ) {
+        manifold[count] = patch;
+        moverA[count] = a;
+        moverB[count++] = b;
+        patch = flags[contact] & ContactFlag.concave ? next[patch * MANIFOLD_STRIDE] : NONE;
+      }
+    }
+    state.contactConstraints.count = count;
+  }
+
+  private listJoints(): void {
+    const { state } = this;
+    const { row } = state.activeJoints.columns;
+    const { flags, bodyA, bodyB, geared } = state.joints.columns;
+    const bodyFlags = state.bodies.columns.flags;
+    const { joint, moverA, moverB } = state.jointConstraints.columns;
+    let count = 0;
+    for (let i = 0, end = state.activeJoints.count; i < end; i++) {
+      const own = row[i];
+      const isGear = geared[2 * own] !== NONE;
+      let either = bodyFlags[bodyA[own]] | bodyFlags[bodyB[own]];
+      if (isGear) either |= bodyFlags[bodyA[geared[2 * own]]] | bodyFlags[bodyA[geared[2 * own + 1]]];
+      if (either & ABSENT || !(either & BodyFlag.dynamic)) continue;
+      if (flags[own] & JointFlag.link) {
+        this.disturbIfAsleep(bodyA[own]);
+        this.disturbIfAsleep(bodyB[own]);
+        continue;
+      }
+      joint[count] = own;
+      moverA[count] = this.moverOf(bodyA[own]);
+      moverB[count++] = this.moverOf(bodyB[own]);
+      if (isGear) for (let side = 0; side < 2; side++) this.moverOf(bodyA[geared[2 * own + side]]);
+    }
+    state.jointConstraints.count = count;
+  }
+
+  private disturbIfAsleep(body: number): void {
+    const flags = this.state.bodies.columns.flags[body];
+    if (flags & BodyFlag.dynamic && !(flags & BodyFlag.awake)) this.disturbed.push(body);
+  }
+}

@@ -1,0 +1,200 @@
+import { LIMITS } from "../constants.js";
+import { Scratch } from "../memory/scratch.js";
+import { LOCKS, worldInverseInertia } from "../model/mass.js";
+import type { Integrator, Motion } from "../slots/integrator.js";
+import type { Dynamics, ForceSource } from "../slots/solver.js";
+import { BodyFlag } from "../state/bodies.js";
+import type { State } from "../state/state.js";
+import { Turner } from "./turn.js";
+
+/** The smooth forces on the movers, as a motion for the integrator. */
+class MoverMotion implements Motion {
+  position: Float64Array = new Float64Array(0);
+  velocity: Float64Array = new Float64Array(0);
+  /** From gravity and applied forces. */
+  steady: Float64Array = new Float64Array(0);
+  h = 0;
+  sources: readonly ForceSource[] = [];
+  extra: ForceSource | undefined;
+  readonly damped: number[] = [];
+  readonly torqued: number[] = [];
+  /** Bodies that met a force too large to integrate. It is left out, so that it cannot reach their neighbours. */
+  readonly overloaded = new Set<number>();
+  private readonly scratch = new Scratch();
+  private readonly inverseInertia = new Float64Array(6);
+
+  constructor(private readonly state: State) {}
+
+  accelerate(out: Float64Array): void {
+    const { body } = this.state.movers.columns;
+    const { damping, force: applied } = this.state.bodies.columns;
+    out.set(this.steady);
+    for (const mover of this.damped) {
+      for (let i = 0; i < 6; i++) {
+        // Capped at 1/h, damping can stop a body within a substep but never reverse it.
+        const rate = Math.min(damping[2 * body[mover] + (i < 3 ? 0 : 1)], 1 / this.h);
+        out[6 * mover + i] -= rate * this.velocity[6 * mover + i];
+      }
+    }
+    for (const mover of this.torqued) this.addTorque(mover, applied, 6 * body[mover] + 3, out);
+    if (this.sources.length > 0 || this.extra) this.addSources(out);
+  }
+
+  /** Adds the acceleration of the force at `force[at]`. */
+  addForce(mover: number, force: Float64Array, at: number, out: Float64Array): void {
+    const { inverseMass } = this.state.movers.columns;
+    const x = inverseMass[3 * mover] * force[at];
+    const y = inverseMass[3 * mover + 1] * force[at + 1];
+    const z = inverseMass[3 * mover + 2] * force[at + 2];
+    this.add(mover, x, y, z, out, 6 * mover);
+  }
+
+  private addTorque(mover: number, torque: Float64Array, at: number, out: Float64Array): void {
+    const { body, rotation } = this.state.movers.columns;
+    const J = this.inverseInertia;
+    worldInverseInertia(this.state.bodies.columns, body[mover], rotation, 4 * mover, J, 0);
+    const x = J[0] * torque[at] + J[3] * torque[at + 1] + J[4] * torque[at + 2];
+    const y = J[3] * torque[at] + J[1] * torque[at + 1] + J[5] * torque[at + 2];
+    const z = J[4] * torque[at] + J[5] * torque[at + 1] + J[2] * torque[at + 2];
+    this.add(mover, x, y, z, out, 6 * mover + 3);
+  }
+
+  private add(mover: number, x: number, y: number, z: number, out: Float64Array, at: number): void {
+    if (!((Math.abs(x) + Math.abs(y) + Math.abs(z)) * this.h <= 1e4 * LIMITS.speed)) {
+      this.overloaded.add(this.state.movers.columns.body[mover]);
+      return;
+    }
+    out[at] += x;
+    out[at + 1] += y;
+    out[at + 2] += z;
+  }
+
+  private addSources(out: Float64Array): void {
+    const { movers, bodies } = this.state;
+    const force = this.scratch.float64("force", 6 * movers.count).fill(0);
+    for (const source of this.sources) source.addForces(force, this.h);
+    this.extra?.addForces(force, this.h);
+    const { body } = movers.columns;
+    const { flags } = bodies.columns;
+    for (let mover = 0, at = 0; at < out.length; mover++, at += 6) {
+      if (!(flags[body[mover]] & BodyFlag.dynamic)) continue;
+      this.addForce(mover, force, at, out);
+      if (force[at + 3] !== 0 || force[at + 4] !== 0 || force[at + 5] !== 0) this.addTorque(mover, force, at + 3, out);
+    }
+  }
+}
+
+/** Loads the movers from the bodies, and applies the world's integrator to them for the solver. */
+export class MoverDynamics implements Dynamics {
+  constrained = 0;
+  moving = 0;
+  private readonly motion: MoverMotion;
+  private readonly turner: Turner;
+  private readonly scratch = new Scratch();
+  /** The column that the motion's arrays are parts of. */
+  private viewed: Float64Array | undefined;
+
+  constructor(
+    private readonly state: State,
+    private readonly integrator: Integrator,
+  ) {
+    this.motion = new MoverMotion(state);
+    this.turner = new Turner(state);
+  }
+
+  get overloaded(): Set<number> {
+    return this.motion.overloaded;
+  }
+
+  load(constrained: number, moving: number, sources: readonly ForceSource[]): void {
+    const { motion, state } = this;
+    this.constrained = constrained;
+    this.moving = moving;
+    motion.sources = sources;
+    motion.steady = this.scratch.float64("steady", 6 * moving).fill(0);
+    motion.h = state.settings.dt;
+    motion.damped.length = 0;
+    motion.torqued.length = 0;
+    const bodies = state.bodies.columns;
+    const { body: bodyOf, position, velocity, rotation, inverseMass, inverseInertia } = state.movers.columns;
+    for (let mover = 0, count = state.movers.count; mover < count; mover++) {
+      const body = bodyOf[mover];
+      for (let i = 0; i < 3; i++) {
+        position[6 * mover + i] = bodies.center[3 * body + i];
+        position[6 * mover + 3 + i] = 0;
+        velocity[6 * mover + i] = bodies.velocity[6 * body + i];
+        velocity[6 * mover + 3 + i] = bodies.velocity[6 * body + 3 + i];
+        rotation[4 * mover + i] = bodies.rotation[4 * body + i];
+      }
+      rotation[4 * mover + 3] = bodies.rotation[4 * body + 3];
+      if (bodies.flags[body] & BodyFlag.dynamic) this.loadDynamic(mover, body);
+      else {
+        for (let i = 0; i < 3; i++) inverseMass[3 * mover + i] = 0;
+        for (let i = 0; i < 6; i++) inverseInertia[6 * mover + i] = 0;
+      }
+    }
+  }
+
+  kick(h: number): void {
+    const length = 6 * this.constrained;
+    const { position } = this.state.movers.columns;
+    const before = this.scratch.float64("before", length);
+    before.set(position.subarray(0, length));
+    this.integrate(h, undefined);
+    position.set(before);
+  }
+
+  drift(h: number): void {
+    const { position, velocity } = this.state.movers.columns;
+    for (let i = 0, end = 6 * this.constrained; i < end; i++) position[i] += h * velocity[i];
+  }
+
+  advance(h: number, source: ForceSource): void {
+    this.integrate(h, source);
+  }
+
+  turn(h: number): void {
+    this.turner.turn(this.moving, h);
+  }
+
+  updateInertia(): void {
+    const bodies = this.state.bodies.columns;
+    const { body, rotation, inverseInertia } = this.state.movers.columns;
+    for (let mover = 0; mover < this.constrained; mover++) {
+      worldInverseInertia(bodies, body[mover], rotation, 4 * mover, inverseInertia, 6 * mover);
+    }
+  }
+
+  private integrate(h: number, extra: ForceSource | undefined): void {
+    const { motion } = this;
+    const { position, velocity } = this.state.movers.columns;
+    if (this.viewed !== position || motion.position.length !== 6 * this.moving) {
+      this.viewed = position;
+      motion.position = position.subarray(0, 6 * this.moving);
+      motion.velocity = velocity.subarray(0, 6 * this.moving);
+    }
+    motion.h = h;
+    motion.extra = extra;
+    this.integrator.advance(motion, h);
+  }
+
+  private loadDynamic(mover: number, body: number): void {
+    const { motion, state } = this;
+    const bodies = state.bodies.columns;
+    const { force, damping } = bodies;
+    const { rotation, inverseMass, inverseInertia } = state.movers.columns;
+    const { gravity } = state.settings;
+    const locks = bodies.flags[body] & LOCKS;
+    const inverse = 1 / bodies.mass[body];
+    for (let axis = 0; axis < 3; axis++) {
+      const free = !(locks & (BodyFlag.lockTranslation << axis));
+      inverseMass[3 * mover + axis] = free ? inverse : 0;
+      if (free) motion.steady[6 * mover + axis] = gravity[axis] * bodies.gravityScale[body];
+    }
+    worldInverseInertia(bodies, body, rotation, 4 * mover, inverseInertia, 6 * mover);
+    const at = 6 * body;
+    if (force[at] !== 0 || force[at + 1] !== 0 || force[at + 2] !== 0) motion.addForce(mover, force, at, motion.steady);
+    if (force[at + 3] !== 0 || force[at + 4] !== 0 || force[at + 5] !== 0) motion.torqued.push(mover);
+    if (damping[2 * body] !== 0 || damping[2 * body + 1] !== 0) motion.damped.push(mover);
+  }
+}

@@ -1,0 +1,95 @@
+import { NONE } from "../constants.js";
+import { defineRowList, type RowList } from "../memory/rows.js";
+import { Scratch } from "../memory/scratch.js";
+import type { Tables } from "../memory/table.js";
+import type { ContactRecord } from "../model/contact-record.js";
+import { type BroadPhase, PAIRS, type Pairs } from "../slots/broad-phase.js";
+import { Box, ColliderFlag } from "../state/colliders.js";
+import type { State } from "../state/state.js";
+
+/** Above any row, and small enough that two rows fit exactly in a float. */
+const ROW_RANGE = 0x400_0000;
+
+function boxesOverlap(box: Float32Array, colliderA: number, colliderB: number): boolean {
+  const a = Box.stride * colliderA;
+  const b = Box.stride * colliderB;
+  for (let axis = 0; axis < 3; axis++) {
+    if (box[a + Box.min + axis] > box[b + Box.max + axis] || box[b + Box.min + axis] > box[a + Box.max + axis]) {
+      return false;
+    }
+  }
+  return true;
+}
+
+/** Makes the contacts exactly the allowed pairs whose fat boxes overlap, in an order that no broad phase affects. */
+export class PairStage {
+  private readonly pairs: Pairs;
+  private readonly everything: RowList;
+  private readonly scratch = new Scratch();
+  private informed: BroadPhase | undefined;
+
+  constructor(
+    private readonly state: State,
+    private readonly contacts: ContactRecord,
+    tables: Tables,
+  ) {
+    this.pairs = tables.create(PAIRS);
+    this.everything = tables.create(defineRowList("everything", "scratch"));
+  }
+
+  run(broadPhase: BroadPhase): void {
+    const { moved } = this.state;
+    if (moved.count === 0) return;
+    this.pairs.count = 0;
+    broadPhase.update(broadPhase === this.informed ? moved : this.listEverything(), this.pairs);
+    this.informed = broadPhase;
+    this.endParted();
+    this.beginNew();
+    const { flags } = this.state.colliders.columns;
+    const { row } = moved.columns;
+    for (let i = moved.count - 1; i >= 0; i--) flags[row[i]] &= ~(ColliderFlag.moved | ColliderFlag.renewed);
+    moved.count = 0;
+  }
+
+  private listEverything(): RowList {
+    const { everything } = this;
+    const { count } = this.state.colliders;
+    everything.resize(count);
+    for (let collider = 0; collider < count; collider++) everything.columns.row[collider] = collider;
+    return everything;
+  }
+
+  private endParted(): void {
+    const { state } = this;
+    const { row } = state.activeContacts.columns;
+    const { colliderA, colliderB } = state.contacts.columns;
+    const { flags, box } = state.colliders.columns;
+    const parted = this.scratch.int32("parted", state.activeContacts.capacity);
+    let count = 0;
+    for (let i = 0, end = state.activeContacts.count; i < end; i++) {
+      const a = colliderA[row[i]];
+      const b = colliderB[row[i]];
+      if ((flags[a] | flags[b]) & ColliderFlag.moved && !boxesOverlap(box, a, b)) parted[count++] = row[i];
+    }
+    for (let i = 0; i < count; i++) this.contacts.destroy(parted[i]);
+  }
+
+  private beginNew(): void {
+    const { contacts, pairs } = this;
+    const { a, b } = pairs.columns;
+    const { box } = this.state.colliders.columns;
+    const keys = this.scratch.float64("keys", pairs.capacity);
+    let count = 0;
+    for (let i = 0, end = pairs.count; i < end; i++) {
+      if (!boxesOverlap(box, a[i], b[i]) || !contacts.allowed(a[i], b[i]) || contacts.find(a[i], b[i]) !== NONE)
+        continue;
+      keys[count++] = Math.min(a[i], b[i]) * ROW_RANGE + Math.max(a[i], b[i]);
+    }
+    if (count > 1) keys.subarray(0, count).sort();
+    for (let i = 0; i < count; i++) {
+      if (i > 0 && keys[i] === keys[i - 1]) continue;
+      const low = Math.floor(keys[i] / ROW_RANGE);
+      contacts.create(low, (keys[i] - low * ROW_RANGE) | 0);
+    }
+  }
+}
