@@ -92,7 +92,7 @@ export function defineTable<C extends Columns>(options: TableOptions<C>): TableL
   const stride = Object.fromEntries(
     columns.map(([name, { type }]) => [name, rowBytes[placement[name].block] / ARRAY_TYPES[type].BYTES_PER_ELEMENT]),
   );
-  return { ...options, packed, version, stride, placement, rowBytes } as TableLayout<C>;
+  return { ...options, packed, version, stride, placement, rowBytes } as unknown as TableLayout<C>;
 }
 
 /** The 32-bit words of a table's header, through which WebAssembly finds it. One address for each block follows. */
