@@ -1,0 +1,9 @@
+/**
+ * What the built-in plugins share, for outside ones to build on.
+ * @module kits
+ */
+export * from "@trunnion/collision";
+export * from "@trunnion/joints";
+export * from "@trunnion/shapes";
+export * from "@trunnion/simd";
+export * from "@trunnion/trees";

@@ -1,0 +1,15 @@
+/**
+ * Each built-in plugin and preset as a value. With `trunnion/core`, a bundle holds only those that it imports.
+ * @module plugins
+ */
+export { bruteForceBroadPhase } from "@trunnion/brute-force-broad-phase";
+export { bruteForceQuery } from "@trunnion/brute-force-query";
+export { bvh } from "@trunnion/bvh";
+export { explicitEuler, implicitEuler, semiImplicitEuler } from "@trunnion/euler";
+export { gjk } from "@trunnion/gjk";
+export { improvedEuler, midpoint, rk4 } from "@trunnion/runge-kutta";
+export { sat } from "@trunnion/sat";
+export { softStep } from "@trunnion/soft-step";
+export { treeQuery } from "@trunnion/tree-query";
+export { leapfrog, velocityVerlet, verlet } from "@trunnion/verlet";
+export * from "./presets.js";
