@@ -11,6 +11,8 @@ const ROOT = resolve(import.meta.dirname, "..");
 const FLAGS = [
   ...["-O3", "--runtime", "stub", "--enable", "simd", "--importMemory", "--noExportMemory", "--noAssert"],
   ...["--use", "abort=", "--initialMemory", "1", "--transform", join(import.meta.dirname, "simd-operators.js")],
+  // This one is about a v128 in the signature of any exported function, though only those of the entry reach JavaScript.
+  ...["--disableWarning", "112"],
 ];
 
 function readSource(workspace, path) {

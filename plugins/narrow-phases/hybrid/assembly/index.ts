@@ -1,0 +1,152 @@
+// Takes each contact to the routine for its two shapes, and stores what that gives.
+import { splat } from "@trunnion/simd/lanes";
+import { axisY, lesser, rotate } from "@trunnion/simd/xyz";
+import {
+  activeContacts,
+  ContactFlag,
+  colliders,
+  contacts,
+  deferred,
+  Kind,
+  LINEAR_SLOP,
+  manifolds,
+  memories,
+  Outcome,
+  shapes,
+  workspace,
+} from "layout";
+import { locate, locateOrigin } from "./frame";
+import { clearContact, renamePoints, writePatch } from "./manifold";
+import { collideCapsuleWithPlane, collidePolyhedronWithPlane, collideSphereWithPlane } from "./plane";
+import { collideBoxes, collideHulls } from "./polyhedra";
+import { layOut, MARGIN, Pair, WORKSPACE_BYTES } from "./records";
+import { anchor, anchorManifolds, followAnchors, forget, recycle, remember, toleranceOf } from "./recycle";
+import { collideCapsuleWithBox, collideSphereWithBox } from "./round-box";
+import { collideRoundWithHull } from "./round-hull";
+import { collideRounds } from "./segments";
+
+export { bindTable } from "layout";
+
+/** The slop of a pair is at most this share of the thinner shape's inner radius. */
+const RELATIVE_SLOP: f32 = 0.02;
+
+/** The point on a rolling cylinder or cone is fixed in neither shape, so such a pair may drift only this share. */
+const ROLLING_SHARE: f32 = 0.02;
+
+export function workspaceBytes(): usize {
+  return WORKSPACE_BYTES;
+}
+
+/** `recycleDistance` is zero to recycle nothing. */
+export function prepare(recycleDistance: f32): void {
+  changetype<Pair>(workspace.bytesAt(0)).recycleDistance = recycleDistance;
+}
+
+/** Updates the active contacts in `[begin, end)`. Lists in `deferred`, from `begin` on, those that it must leave. */
+export function collideRange(begin: i32, end: i32): i32 {
+  const pair = layOut(workspace.bytesAt(0));
+  let count = 0;
+  for (let i = begin; i < end; i++) {
+    const contact = activeContacts.row(i);
+    if (update(pair, contact) !== Outcome.done) deferred.setContact(begin + count++, contact);
+  }
+  return count;
+}
+
+/** Returns an `Outcome`. */
+export function collideOne(contact: i32): i32 {
+  return update(layOut(workspace.bytesAt(0)), contact);
+}
+
+/** Remembers a contact that the collision kit has just written, so that it can be recycled. */
+export function adopt(contact: i32): void {
+  const pair = layOut(workspace.bytesAt(0));
+  orient(pair, contact);
+  locate(pair);
+  const count = manifolds.pointCount(contacts.manifold(contact));
+  const rolls = shapes.kind(pair.shapeA) === Kind.other || shapes.kind(pair.shapeB) === Kind.other;
+  if (count > 0) anchorManifolds(pair);
+  remember(pair, count, toleranceOf(pair, innerRadiusOf(pair)) * (count > 0 && rolls ? ROLLING_SHARE : 1));
+}
+
+/** Names the two shapes A and B. */
+/* @inline */ function orient(pair: Pair, contact: i32): void {
+  const first = contacts.colliderA(contact);
+  const second = contacts.colliderB(contact);
+  const flipped = shapes.rank(colliders.shape(second)) > shapes.rank(colliders.shape(first));
+  const swap = (first ^ second) & -i32(flipped);
+  pair.contact = contact;
+  pair.flipped = flipped;
+  pair.colliderA = first ^ swap;
+  pair.colliderB = second ^ swap;
+  pair.shapeA = colliders.shape(first ^ swap);
+  pair.shapeB = colliders.shape(second ^ swap);
+  pair.rounding = shapes.rounding(pair.shapeB);
+}
+
+/** Of the thinner shape. */
+/* @inline */ function innerRadiusOf(pair: Pair): f32 {
+  const ofB = shapes.innerRadius(pair.shapeB);
+  return shapes.kind(pair.shapeA) === Kind.surface ? ofB : lesser(shapes.innerRadius(pair.shapeA), ofB);
+}
+
+function update(pair: Pair, contact: i32): i32 {
+  orient(pair, contact);
+  const kindA = shapes.kind(pair.shapeA);
+  const kindB = shapes.kind(pair.shapeB);
+  if (kindA === Kind.uncopied || kindB === Kind.uncopied) return Outcome.needsShapes;
+  const patch = pair.patch;
+  patch.count = 0;
+
+  // These closed forms cost no more than recycling would.
+  if (kindA <= Kind.capsule) collideRounds(pair, kindA, kindB);
+  else if (kindB === Kind.sphere && (kindA === Kind.box || kindA === Kind.plane)) {
+    locateOrigin(pair);
+    if (kindA === Kind.box) collideSphereWithBox(pair);
+    else collideSphereWithPlane(pair);
+    patch.normal = rotate(pair.rotationA, patch.normal);
+  } else {
+    locate(pair);
+    if (contacts.flags(contact) & (ContactFlag.fresh | ContactFlag.trigger)) forget(contact);
+    else if (recycle(pair)) return Outcome.done;
+    return collideAnew(pair, kindA, kindB);
+  }
+  if (patch.count > 0) writePatch(pair, patch);
+  else clearContact(contact);
+  return Outcome.done;
+}
+
+function collideAnew(pair: Pair, kindA: i32, kindB: i32): i32 {
+  const contact = pair.contact;
+  const innerRadius = innerRadiusOf(pair);
+  const isTrigger = (contacts.flags(contact) & ContactFlag.trigger) !== 0;
+  pair.slop = isTrigger ? 0 : lesser(innerRadius * RELATIVE_SLOP, <f32>LINEAR_SLOP);
+  if (kindA === Kind.surface || kindB >= Kind.plane) return Outcome.needsKit;
+  if (kindA === Kind.other) return Outcome.needsKit;
+  collideConvex(pair, kindA, kindB);
+
+  const patch = pair.patch;
+  if (patch.count === 0) {
+    clearContact(contact);
+    remember(pair, 0, pair.recycleDistance > 0 ? pair.gap - MARGIN : 0);
+  } else {
+    const manifold = contacts.manifold(contact);
+    renamePoints(pair, manifold, patch, pair.rotationA, memories.pointCount(contact) > 0);
+    anchor(pair, manifold, patch);
+    followAnchors(pair, splat(0));
+    remember(pair, patch.count, toleranceOf(pair, innerRadius));
+  }
+  return Outcome.done;
+}
+
+/** Leaves the patch in the pair's frame or, if there is none, a lower bound of the gap. */
+/* @inline */ function collideConvex(pair: Pair, kindA: i32, kindB: i32): void {
+  if (kindB <= Kind.capsule) {
+    pair.segmentB.set(splat(0), axisY(pair.rotation), shapes.halfHeight(pair.shapeB));
+    if (kindA === Kind.box) collideCapsuleWithBox(pair);
+    else if (kindA === Kind.hull) collideRoundWithHull(pair);
+    else collideCapsuleWithPlane(pair);
+  } else if (kindA === Kind.plane) collidePolyhedronWithPlane(pair);
+  else if (kindA === Kind.box && kindB === Kind.box) collideBoxes(pair);
+  else collideHulls(pair);
+}

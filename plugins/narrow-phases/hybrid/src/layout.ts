@@ -1,0 +1,192 @@
+import {
+  ACTIVE_CONTACTS,
+  BODIES,
+  COLLIDERS,
+  CONTACTS,
+  ContactFlag,
+  defineTable,
+  f32,
+  f64,
+  i32,
+  LINEAR_SLOP,
+  MANIFOLD_POINTS,
+  MANIFOLDS,
+  NONE,
+  SPECULATIVE_DISTANCE,
+  u8,
+  u32,
+} from "@trunnion/core";
+
+/** How a shape is collided. `other` is left to the collision kit. */
+export const Kind = { uncopied: 0, sphere: 1, capsule: 2, box: 3, hull: 4, plane: 5, surface: 6, other: 7 } as const;
+
+/** What became of a contact in WebAssembly. */
+export const Outcome = { done: 0, needsShapes: 1, needsKit: 2 } as const;
+
+/** A hull with more vertices is left to the collision kit. It bounds the working memory. */
+export const MOST_VERTICES = 256;
+
+/** The numbers in a v128. A block holds this many vertices, faces or edges, and the last one repeats to fill it. */
+export const LANES = 4;
+
+const lanes = f32(LANES);
+
+/** Copies of the shapes, by their row in the library. */
+const SHAPE_COPIES = defineTable({
+  name: "shapes",
+  role: "scratch",
+  packed: true,
+  columns: {
+    kind: i32(),
+    /** Of two shapes, the one with the higher rank is A. */
+    rank: f32(),
+    /** The radius round the core of a sphere or a capsule. */
+    rounding: f32(),
+    halfHeight: f32(),
+    halfExtents: f32(4),
+    centroid: f32(4),
+    innerRadius: f32(),
+    outerRadius: f32(),
+    /** No point of the core is further than this from the shape's origin. */
+    lever: f32(),
+    firstFace: i32(),
+    faceCount: i32(),
+    /** The first block, and the end of the blocks. */
+    vertexBlocks: i32(2),
+    faceBlocks: i32(2),
+    edgeBlocks: i32(2),
+  },
+});
+
+const VERTEX_BLOCKS = defineTable({
+  name: "vertexBlocks",
+  role: "scratch",
+  packed: true,
+  columns: { x: lanes, y: lanes, z: lanes },
+});
+
+const FACE_BLOCKS = defineTable({
+  name: "faceBlocks",
+  role: "scratch",
+  packed: true,
+  columns: { x: lanes, y: lanes, z: lanes, offset: lanes },
+});
+
+/** Each vector is four x, four y and four z. */
+const EDGE_BLOCKS = defineTable({
+  name: "edgeBlocks",
+  role: "scratch",
+  packed: true,
+  columns: {
+    tail: f32(3 * LANES),
+    /** A unit vector. */
+    along: f32(3 * LANES),
+    /** The normal of the face that runs from tail to head. */
+    left: f32(3 * LANES),
+    right: f32(3 * LANES),
+    /** Of half the angle between the two normals. */
+    secant: lanes,
+    length: lanes,
+  },
+});
+
+/** A box has its faces in the order +X, -X, +Y, -Y, +Z, -Z. */
+const FACES = defineTable({
+  name: "faces",
+  role: "scratch",
+  packed: true,
+  columns: {
+    /** The outward normal, then the offset along it. */
+    plane: f32(4),
+    /** The first corner, and the end of the corners. */
+    corners: i32(2),
+    /** The number of its first corner within the shape, which names features. */
+    label: i32(),
+  },
+});
+
+/** The corners of faces, anticlockwise. */
+const CORNERS = defineTable({
+  name: "corners",
+  role: "scratch",
+  packed: true,
+  columns: {
+    position: f32(4),
+    /** The plane through the edge to the next corner, at right angles to the face and facing out of it. */
+    side: f32(4),
+  },
+});
+
+/** What is known of each contact from the last time that it was really collided. */
+const MEMORIES = defineTable({
+  name: "memories",
+  role: "cache",
+  packed: true,
+  columns: {
+    /** B's pose in A's frame. */
+    position: f64(3),
+    /** The result serves until B has drifted this far from that pose (m). */
+    allowance: f32(),
+    /** What is left of the sum of drifts that it may serve for (m). */
+    credit: f32(),
+    rotation: f32(4),
+    /** The features that gave the separating axis, and the separation along it at the last full search. */
+    axis: u32(),
+    axisSeparation: f32(),
+    pointCount: i32(),
+  },
+});
+
+/** The points of each manifold, in a form that follows the two shapes. */
+const ANCHORS = defineTable({
+  name: "anchors",
+  role: "cache",
+  packed: true,
+  columns: {
+    /** From A to B, in A's frame. */
+    normal: f32(4),
+    /** On B's core, in B's frame. */
+    x: lanes,
+    y: lanes,
+    z: lanes,
+    /** The separation of each point, less its height along the normal above B's remembered origin. */
+    base: lanes,
+  },
+});
+
+/** The contacts that WebAssembly could not finish. */
+const DEFERRED = defineTable({ name: "deferred", role: "scratch", columns: { contact: i32() } });
+
+/** The records of `assembly/records.ts`. */
+const WORKSPACE = defineTable({ name: "workspace", role: "scratch", columns: { bytes: u8() } });
+
+export const layout = {
+  tables: {
+    bodies: BODIES,
+    colliders: COLLIDERS,
+    contacts: CONTACTS,
+    manifolds: MANIFOLDS,
+    activeContacts: ACTIVE_CONTACTS,
+    shapes: SHAPE_COPIES,
+    vertexBlocks: VERTEX_BLOCKS,
+    faceBlocks: FACE_BLOCKS,
+    edgeBlocks: EDGE_BLOCKS,
+    faces: FACES,
+    corners: CORNERS,
+    memories: MEMORIES,
+    anchors: ANCHORS,
+    deferred: DEFERRED,
+    workspace: WORKSPACE,
+  },
+  constants: {
+    ContactFlag,
+    Kind,
+    Outcome,
+    LANES,
+    LINEAR_SLOP,
+    MANIFOLD_POINTS,
+    MOST_VERTICES,
+    NONE,
+    SPECULATIVE_DISTANCE,
+  },
+};

@@ -1,0 +1,117 @@
+import type { Shape, ShapeLibrary, Table, TableOf, Tables } from "@trunnion/core";
+import type { Geometry } from "@trunnion/shapes";
+import { Kind, layout, MOST_VERTICES } from "./layout.js";
+import { PolyhedronCopies } from "./polyhedron-copies.js";
+
+/** A surface that lies further than this from its shape's origin is not within 0.2 mm in f32 (m). */
+const SINGLE_PRECISION_REACH = 2048;
+
+/** Copies of lost shapes are left alone until they take this many bytes, and more than the others do. */
+const TOLERATED_WASTE = 1 << 16;
+
+function leverOf(shape: Geometry): number {
+  if (shape.type === "sphere") return 0;
+  if (shape.type === "capsule") return shape.halfHeight;
+  const [x, y, z] = shape.centroid;
+  return Math.sqrt(x * x + y * y + z * z) + shape.outerRadius;
+}
+
+function kindOf(shape: Geometry): number {
+  const precise = leverOf(shape) + shape.rounding < SINGLE_PRECISION_REACH;
+  switch (shape.type) {
+    case "sphere":
+    case "capsule":
+      return precise ? Kind[shape.type] : Kind.other;
+    case "box":
+      // A slab of any width is exact on its broad faces, as it is collided in its own axes.
+      return shape.innerRadius < SINGLE_PRECISION_REACH ? Kind.box : Kind.other;
+    case "hull":
+      return precise && shape.vertices.length <= 3 * MOST_VERTICES ? Kind.hull : Kind.other;
+    case "plane":
+      return Kind.plane;
+    case "mesh":
+    case "heightfield":
+      return Kind.surface;
+    default:
+      return Kind.other;
+  }
+}
+
+/** Spheres, then capsules, then other convex shapes by size, then surfaces, then planes. */
+function rankOf(kind: number, shape: Geometry): number {
+  if (kind === Kind.sphere) return -2;
+  if (kind === Kind.capsule) return -1;
+  if (kind === Kind.surface) return 1e30;
+  return kind === Kind.plane ? Infinity : shape.outerRadius;
+}
+
+interface Copy {
+  readonly shape: Shape;
+  readonly bytes: number;
+}
+
+/** The library's shapes in the world's memory. A shape is copied when a contact first needs it. */
+export class ShapeCopies {
+  readonly shapes: TableOf<typeof layout.tables.shapes>;
+  readonly polyhedra: PolyhedronCopies;
+  private readonly parts: readonly Table[];
+  private readonly copies = new Map<number, Copy>();
+  private version = Number.NaN;
+  private waste = 0;
+
+  constructor(
+    owner: Tables,
+    private readonly library: ShapeLibrary,
+  ) {
+    this.shapes = owner.create(layout.tables.shapes);
+    this.polyhedra = new PolyhedronCopies(owner, this.shapes);
+    this.parts = Object.values(this.polyhedra.tables);
+  }
+
+  /** Forgets the shapes that have left the library. May move tables. */
+  synchronize(): void {
+    const { rows, version } = this.library;
+    if (version === this.version) return;
+    this.version = version;
+    for (const [row, copy] of this.copies) {
+      if (rows[row] === copy.shape) continue;
+      this.copies.delete(row);
+      this.shapes.clear(row);
+      this.waste += copy.bytes;
+    }
+    if (this.waste > TOLERATED_WASTE && 2 * this.waste > this.bytes) this.forgetAll();
+    if (this.shapes.count < rows.length) this.shapes.resize(rows.length);
+  }
+
+  /** Copies the shape in a row of the library, unless that is done. May move tables. */
+  require(row: number): void {
+    if (this.copies.has(row)) return;
+    const shape = this.library.rows[row] as Geometry;
+    const kind = kindOf(shape);
+    const before = this.bytes;
+    const { columns } = this.shapes;
+    const at = row * this.shapes.layout.stride.kind;
+    columns.kind[at] = kind;
+    columns.rank[at] = rankOf(kind, shape);
+    columns.rounding[at] = shape.rounding;
+    columns.innerRadius[at] = shape.innerRadius;
+    columns.outerRadius[at] = shape.outerRadius;
+    columns.lever[at] = leverOf(shape);
+    columns.centroid.set(shape.centroid, at);
+    if (shape.type === "capsule") columns.halfHeight[at] = shape.halfHeight;
+    if (shape.type === "box") columns.halfExtents.set(shape.halfExtents, at);
+    if (kind !== Kind.other && (shape.type === "box" || shape.type === "hull")) this.polyhedra.add(row, shape);
+    this.copies.set(row, { shape, bytes: this.bytes - before });
+  }
+
+  private get bytes(): number {
+    return this.parts.reduce((sum, table) => sum + table.count * table.layout.rowBytes[0], 0);
+  }
+
+  /** Those still in use are copied again on demand, which costs no more than the lost ones did. */
+  private forgetAll(): void {
+    for (const table of [this.shapes, ...this.parts]) table.count = 0;
+    this.copies.clear();
+    this.waste = 0;
+  }
+}
