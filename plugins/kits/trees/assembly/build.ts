@@ -32,7 +32,8 @@ export function gather(row: i32, grain: i32): void {
     } else if (child !== EMPTY) {
       const below = nodeAt(child);
       if (below.size <= grain) {
-        addItem(child, keyOf(below.low, below.high));
+        // By its centre alone: sorting subtrees by size would gather small ones from far apart.
+        addItem(child, f32x4.replace_lane(keyOf(below.low, below.high), 3, 0));
       } else {
         gather(child, grain);
         releaseNode(child);

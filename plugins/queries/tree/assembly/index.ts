@@ -5,7 +5,7 @@ export { firstAlong, firstNear, nextAlong, nextNear } from "./nearest";
 export { overlap } from "./overlap";
 
 /** An update may be followed by a single search, so leaves are left in place for longer than a broad phase would. */
-/* @inline */ const DRIFT: f32 = 1.5;
+/* @inline */ const DRIFT: f32 = 0.5;
 
 export function update(): void {
   updateForest(DRIFT);
