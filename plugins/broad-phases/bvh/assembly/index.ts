@@ -7,11 +7,13 @@ import { ColliderFlag, colliders, former, Layer, leaves, listed, MOST_PAIRS, pai
 
 export { bindTable } from "layout";
 
-/** Every box that changes is searched for, so a tight tree soon repays its upkeep. */
-/* @inline */ const DRIFT: f32 = 0.5;
-
 // A set of pairs of lanes has 16 bits: bit 4 i + j stands for lane i of one node with lane j of the other.
 /* @inline */ const I_UP_TO_J: i32 = 0x8cef;
+
+/* @inline */ function push(at: i32, a: i32, b: i32): void {
+  pending.setPair(at, 0, a);
+  pending.setPair(at, 1, b);
+}
 
 /** Updates the trees, marks the listed colliders and starts the descent. */
 export function begin(): void {
@@ -24,14 +26,12 @@ export function begin(): void {
       v128.store(former.highAt(collider), splat(-Infinity));
     }
   }
-  updateForest(DRIFT);
+  updateForest();
   for (let i = 0, count = listed.count(); i < count; i++) {
     if (leaves.layer(listed.row(i))) mark(leaves.place(listed.row(i)));
   }
-  for (let layer = Layer.fixed; layer <= Layer.moving; layer++) {
-    pending.setPair(rootOf(layer), 0, rootOf(Layer.moving));
-    pending.setPair(rootOf(layer), 1, rootOf(layer));
-  }
+  push(0, rootOf(Layer.moving), rootOf(Layer.fixed));
+  push(1, rootOf(Layer.moving), rootOf(Layer.moving));
   pending.setCount(2);
 }
 
@@ -96,9 +96,7 @@ export function findPairs(): bool {
         pairs.setB(found, ~childB);
         found += <i32>wereApart(~childA, ~childB) & <i32>(childA !== childB);
       } else {
-        pending.setPair(top, 0, childA);
-        pending.setPair(top, 1, childB);
-        top++;
+        push(top++, childA, childB);
       }
     }
   }

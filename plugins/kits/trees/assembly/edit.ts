@@ -73,6 +73,7 @@ export function insert(root: i32, collider: i32, budget: i32): void {
 
   let due = NONE;
   let row = root;
+  // AssemblyScript 0.28 drops the code that follows this loop if it is written as a `for` with no condition.
   while (true) {
     const node = nodeAt(row);
     node.size++;

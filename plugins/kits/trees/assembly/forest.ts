@@ -3,7 +3,10 @@ import { splat } from "@trunnion/simd/lanes";
 import { ColliderFlag, colliders, Layer, leaves, listed, NONE, nodes, strays } from "layout";
 import { build, gather, gatherLeaf } from "./build";
 import { insert, refit, remove } from "./edit";
-import { colliderHigh, colliderLow, keyOf, laneOf, mark, nodeAt, rootOf, rowOf, takeNode } from "./node";
+import { colliderHigh, colliderLow, keyOf, laneOf, mark, nodeAt, rootOf, rowOf, TOP } from "./node";
+
+/** A leaf keeps its place, with the boxes above it refitted, until it has moved this share of its longest side. */
+/* @inline */ const DRIFT: f32 = 0.5;
 
 /** An insertion, with its share of later rebuilding, costs as much as building over this many leaves. */
 /* @inline */ const INSERTION_COST: i32 = 6;
@@ -14,6 +17,16 @@ import { colliderHigh, colliderLow, keyOf, laneOf, mark, nodeAt, rootOf, rowOf, 
 /* @inline */ function layerOf(flags: u32): i32 {
   if (!(flags & ColliderFlag.present)) return 0;
   return flags & ColliderFlag.fixed ? Layer.fixed : Layer.moving;
+}
+
+function plant(): void {
+  nodes.setCount(rootOf(Layer.moving) + 1);
+  nodeAt(TOP).clear();
+  for (let layer = Layer.fixed; layer <= Layer.moving; layer++) {
+    nodeAt(TOP).setChild(layer, rootOf(layer));
+    nodeAt(rootOf(layer)).place = NONE;
+    build(rootOf(layer));
+  }
 }
 
 /** Gives the `count` strays of a layer their places, and leaves its tree fitted. */
@@ -40,16 +53,9 @@ function settle(layer: i32, count: i32): void {
   }
 }
 
-/**
- * Brings both trees up to date with the listed colliders. A leaf keeps its place, and only has the boxes above it
- * refitted, until it is more than `drift` times its own size from where it was put.
- */
-export function updateForest(drift: f32): void {
-  while (nodes.count() <= rootOf(Layer.moving)) {
-    const root = takeNode();
-    nodeAt(root).place = NONE;
-    build(root);
-  }
+/** Brings both trees up to date with the listed colliders. */
+export function updateForest(): void {
+  if (nodes.count() === 0) plant();
 
   let strayCount = 0;
   let fixedStrays = 0;
@@ -69,7 +75,7 @@ export function updateForest(drift: f32): void {
       nodeAt(rowOf(place)).setBox(laneOf(place), low, high);
       mark(place);
       const key = keyOf(low, high);
-      const allowed = v128.shuffle<f32>(key, key, 3, 3, 3, 3) * splat(drift);
+      const allowed = v128.shuffle<f32>(key, key, 3, 3, 3, 3) * splat(DRIFT);
       isStray = v128.any_true(f32x4.gt(f32x4.abs(key - v128.load(leaves.keyAt(collider))), allowed));
     }
     strays.setRow(strayCount, collider);

@@ -3,8 +3,11 @@
 import { max4, min4, splat } from "@trunnion/simd/lanes";
 import { Box, colliders, freeNodes, leaves, NONE, nodes } from "layout";
 
-/** The child in an unused lane. Row 0 is a root, which is nobody's child. */
-/* @inline */ export const EMPTY: i32 = 0;
+/** The row of a node that only holds the root of each layer, in the lane of that number, for a search to start from. */
+/* @inline */ export const TOP: i32 = 0;
+
+/** The child in an unused lane. */
+/* @inline */ export const EMPTY: i32 = TOP;
 
 @unmanaged
 export class Node {
@@ -88,7 +91,7 @@ export class Node {
 
 /** The row of the root of the tree of `Layer.fixed` or `Layer.moving`. */
 /* @inline */ export function rootOf(layer: i32): i32 {
-  return layer - 1;
+  return TOP + layer;
 }
 
 /** A place names one lane of one node. */

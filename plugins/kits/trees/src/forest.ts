@@ -48,8 +48,8 @@ export function listChanges(forest: ForestTables, changed: RowList): void {
   const { count } = changed;
   const rows = forest.colliders.count;
   if (rows > forest.leaves.count || forest.leaves.count === 0) {
-    // Every node but the two roots has at least two children.
-    forest.nodes.reserve(rows + 2);
+    // Every node but the top and the two roots has at least two children.
+    forest.nodes.reserve(rows + 3);
     forest.freeNodes.reserve(rows);
     forest.items.reserve(rows);
     forest.strays.reserve(rows);

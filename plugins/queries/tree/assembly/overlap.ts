@@ -8,17 +8,17 @@ import { found, Layer, pending } from "layout";
  */
 export function overlap(lowX: f32, lowY: f32, lowZ: f32, highX: f32, highY: f32, highZ: f32, layers: i32): i32 {
   let top = 0;
-  if (layers & Layer.fixed) pending.setChild(top++, rootOf(Layer.fixed));
-  if (layers & Layer.moving) pending.setChild(top++, rootOf(Layer.moving));
+  if (layers & Layer.fixed) pending.setNode(top++, rootOf(Layer.fixed));
+  if (layers & Layer.moving) pending.setNode(top++, rootOf(Layer.moving));
   let count = 0;
   while (top > 0) {
-    const node = nodeAt(pending.child(--top));
+    const node = nodeAt(pending.node(--top));
     const met = node.meets(splat(lowX), splat(lowY), splat(lowZ), splat(highX), splat(highY), splat(highZ));
     for (let lanes = met & node.used; lanes; lanes &= lanes - 1) {
       // Written to both lists and kept in one, which is faster than a branch.
       const child = node.child(ctz(lanes));
       found.setRow(count, ~child);
-      pending.setChild(top, child);
+      pending.setNode(top, child);
       count += <i32>(child < 0);
       top += <i32>(child > 0);
     }

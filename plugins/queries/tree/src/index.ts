@@ -13,7 +13,7 @@ type Xyz = [x: number, y: number, z: number];
 
 /** A search by distance gives one collider at each call, or `NONE` when no more are within `reach`. */
 interface Exports {
-  update(): void;
+  updateForest(): void;
   firstAlong(...search: [...origin: Xyz, ...direction: Xyz, ...extent: Xyz, reach: number, layers: number]): number;
   nextAlong(reach: number): number;
   firstNear(...search: [...point: Xyz, reach: number, layers: number]): number;
@@ -50,7 +50,7 @@ class TreeQuery implements Query {
     listChanges(forest, changed);
     pending.reserve(forest.leaves.count + STACK_SPARE);
     found.reserve(forest.leaves.count + 1);
-    this.module.calls.update();
+    this.module.calls.updateForest();
   }
 
   cast(probe: Probe, maxDistance: number, layers: number, visit: Visit): void {
