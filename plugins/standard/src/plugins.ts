@@ -8,6 +8,7 @@ export { bvh } from "@trunnion/bvh";
 export { explicitEuler, implicitEuler, semiImplicitEuler } from "@trunnion/euler";
 export * from "@trunnion/field";
 export { gjk } from "@trunnion/gjk";
+export { impulses } from "@trunnion/impulses";
 export { improvedEuler, midpoint, rk4 } from "@trunnion/runge-kutta";
 export { sat } from "@trunnion/sat";
 export { softStep } from "@trunnion/soft-step";

@@ -4,8 +4,10 @@ import { bvh } from "@trunnion/bvh";
 import type { Config } from "@trunnion/core";
 import { semiImplicitEuler } from "@trunnion/euler";
 import { gjk } from "@trunnion/gjk";
+import { impulses } from "@trunnion/impulses";
 import { softStep } from "@trunnion/soft-step";
 import { treeQuery } from "@trunnion/tree-query";
+import { velocityVerlet } from "@trunnion/verlet";
 
 /** For real time: WebAssembly SIMD in every stage. */
 export const game: Config = {
@@ -21,6 +23,25 @@ export const reference: Config = {
   integrator: semiImplicitEuler,
   broadPhase: bruteForceBroadPhase,
   narrowPhase: gjk,
-  solver: softStep,
+  solver: impulses,
   query: bruteForceQuery,
+};
+
+/** For engineering, robotics and film: exact solves of small islands, impacts that travel, and exact free flight. */
+export const precise: Config = {
+  integrator: velocityVerlet,
+  broadPhase: bvh,
+  narrowPhase: gjk,
+  solver: {
+    use: impulses,
+    iterations: 4,
+    positionIterations: 1,
+    slop: 0.0001,
+    direct: true,
+    impactRounds: 100,
+    curvature: true,
+    geometricStiffness: true,
+  },
+  substeps: 4,
+  query: treeQuery,
 };

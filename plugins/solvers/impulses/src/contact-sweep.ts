@@ -87,9 +87,8 @@ export function sweepContacts(
           (d[p + TORQUE_B] * wbx + d[p + TORQUE_B + 1] * wby + d[p + TORQUE_B + 2] * wbz) -
           (d[p + TORQUE_A] * wax + d[p + TORQUE_A + 1] * way + d[p + TORQUE_A + 2] * waz);
         impulse = old + d[p + MASS] * (d[p + TARGET] - rate);
-        if (kind === Bound.range) impulse = impulse > 0 ? impulse : 0;
-        else if (kind === Bound.twist)
-          impulse = impulse > twistLimit ? twistLimit : impulse < -twistLimit ? -twistLimit : impulse;
+        if (kind === Bound.range) impulse = Math.max(impulse, 0);
+        else if (kind === Bound.twist) impulse = Math.min(Math.max(impulse, -twistLimit), twistLimit);
         else {
           const q = p + STRIDE;
           // biome-ignore format: one line for each vector
