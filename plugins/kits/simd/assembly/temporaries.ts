@@ -13,11 +13,15 @@ let top: usize = 0;
   return top;
 }
 
+function allocateTemporary(bytes: usize): usize {
+  const address = top;
+  top = address + bytes;
+  return address;
+}
+
 /** An unmanaged record with no particular content. Its size must be a multiple of 16 bytes. */
 /* @inline */ export function temporary<T>(): T {
-  const record = top;
-  top = record + offsetof<T>();
-  return changetype<T>(record);
+  return changetype<T>(allocateTemporary(offsetof<T>()));
 }
 
 /** The record that directly follows `previous`. A class embeds records by chaining such getters. */

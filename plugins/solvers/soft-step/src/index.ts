@@ -4,6 +4,7 @@
  * @module soft-step
  */
 import { defineSolver, type SlotPlugin } from "@trunnion/core";
+import { jointKit } from "@trunnion/joints";
 import { options } from "./options.js";
 import { SoftStep } from "./soft-step.js";
 
@@ -11,6 +12,7 @@ import { SoftStep } from "./soft-step.js";
 export const softStep: SlotPlugin<"solver"> = defineSolver({
   name: "soft-step",
   description: "Soft constraints with substeps and relaxation (after Catto's Box2D 3 and Box3D), in SIMD lanes.",
+  kits: [jointKit],
   substeps: 4,
   options,
   useClass: SoftStep,
