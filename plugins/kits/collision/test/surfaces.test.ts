@@ -151,3 +151,33 @@ test("triangles of different materials give different patches", () => {
     expect(vec3.scale(points.reduce(vec3.add), 1 / points.length)[0]).toBeCloseTo(materials[1] ? 0.15 : -0.15, 6);
   }
 });
+
+test("a box that lies across a gentle ridge is pushed along its own face's normal", () => {
+  const roof = place(gridMesh(4, 1, (x) => -0.05 * Math.abs(x)));
+  const manifolds = collide(roof, place(box(0.6), [0.1, 0.599, 0.3]));
+  expect(manifolds.map(({ normal }) => distance(normal, UP))).toEqual([0]);
+  expect(leastOf(manifolds)).toBeCloseTo(-0.001, 5);
+});
+
+test.each(CONVEX_TYPES)("a %s is as deep in rolling ground as in the deepest of its triangles", (type) => {
+  const random = new Random(5);
+  const mesh = gridMesh(6, 0.6, (x, z) => 0.12 * Math.sin(1.3 * x) * Math.cos(z));
+  const ground = place(mesh);
+  const corner = (i: number) => vec3.read(mesh.vertices, 3 * mesh.indices[i]);
+  // Each triangle as the top of a deep spike, which the convex routines take.
+  const spikes = Array.from({ length: mesh.indices.length / 3 }, (_, t) => {
+    const corners = [0, 1, 2].map((k) => corner(3 * t + k));
+    return place({
+      type: "hull",
+      points: [...corners, vec3.add(vec3.scale(corners.reduce(vec3.add), 1 / 3), [0, -9, 0])],
+    });
+  });
+  for (let trial = 0; trial < 8; trial++) {
+    const rotation = trial % 2 ? random.rotation() : turn([0, 0, 1], trial % 4 ? Math.PI / 2 : 0);
+    const item = setDown(slab, place(random.convex(type), random.vector(0.8), rotation), UP, 0.14);
+    while (leastOf(collide(ground, item)) > 0.018) item.position[1] -= 0.012;
+    const wanted = leastOf(spikes.flatMap((spike) => collide(spike, item)));
+    expect(wanted).toBeGreaterThan(0.003);
+    expect(Math.abs(leastOf(collide(ground, item)) - wanted)).toBeLessThan(2e-3);
+  }
+});

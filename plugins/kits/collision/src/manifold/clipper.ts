@@ -25,7 +25,8 @@ export const toleranceOf = (a: Part, b: Part): number =>
  */
 export class Clipper {
   private readonly featureA = new Feature();
-  private readonly featureB = new Feature();
+  /** What b turned to a in the last call, unless either was a sphere. */
+  readonly featureB = new Feature();
   private readonly outline = new Outline();
   private readonly u = new Vector();
   private readonly v = new Vector();

@@ -55,10 +55,16 @@ export class PointSet {
     }
   }
 
+  /** There must be one. */
+  deepestPoint(): ContactPoint {
+    const { points } = this;
+    let deepest = points[0];
+    for (let i = 1; i < this.count; i++) if (points[i].separation < deepest.separation) deepest = points[i];
+    return deepest;
+  }
+
   leastSeparation(): number {
-    let least = Infinity;
-    for (let i = 0; i < this.count; i++) least = Math.min(least, this.points[i].separation);
-    return least;
+    return this.count > 0 ? this.deepestPoint().separation : Infinity;
   }
 
   /**

@@ -15,6 +15,9 @@ const MAX_COVERS = 16;
 /** The cosine of the steepest slope that is taken for a crest although none of its edges is a ridge. */
 const GENTLE = 0.95;
 
+/** Faces that agree to this cosine, 5.7 degrees, are level with each other. */
+const LEVEL = 0.995;
+
 /** A contact that is turned to a face's normal may deepen this much and no more, or that face is not what is hit. */
 export const mendedLimit = (separation: number): number => 1.5 * Math.min(separation, 0) - 2 * LINEAR_SLOP;
 
@@ -101,7 +104,8 @@ export class ConvexOnSurface {
     let near = 0;
     for (let i = 0; i < this.waiting; i++) {
       const facet = facets[i];
-      if (this.isBeside(facet, part) || this.takeCover(facet, part) || !this.findAxis(facet, part)) continue;
+      if (this.isBeside(facet, part) || this.takeCover(facet, part)) continue;
+      if (this.takeLevel(facet, part) || !this.findAxis(facet, part)) continue;
       facets[i] = facets[near];
       let place = near++;
       for (; place > 0 && facets[place - 1].axis.separation > facet.axis.separation; place--) {
@@ -166,6 +170,36 @@ export class ConvexOnSurface {
       return true;
     }
     return false;
+  }
+
+  /**
+   * Deals with a triangle that is all but level with a cover, as on rolling ground, and returns whether it did. Its own
+   * face then serves as the axis. Only a round side could meet a ridge of it without reaching over it.
+   */
+  private takeLevel(facet: Facet, part: Part): boolean {
+    if (part.kind === PartKind.sphere || (part.kind < PartKind.box && facet.sharpEdges() !== 0)) return false;
+    let level = false;
+    for (let i = 0; i < this.coverCount && !level; i++) level = this.covers[i].normal.dot(facet.normal) > LEVEL;
+    // A box that lies flat on a crest has no corner down to give a cover.
+    if (!level && part.kind === PartKind.box) {
+      const { x, y, z } = part.frame.directionIn(facet.normal, this.u);
+      level = Math.max(Math.abs(x), Math.abs(y), Math.abs(z)) > LEVEL;
+    }
+    if (!level) return false;
+    facet.axis.witnessed = false;
+    this.clip(facet, part, facet.axis);
+    const { found } = this;
+    if (found.count === 0) return true;
+    const deepest = found.deepestPoint();
+    if (deepest.separation < mendedLimit(0)) return false;
+    if (facet.sharpEdges() !== 0 && 3 * deepest.id >= part.vertices.length) {
+      // The deepest point is no corner of the part, so it is a ridge that presses on the part's own face.
+      const face = this.clipper.featureB;
+      if (!face.flat || -face.normal.dot(facet.normal) < LEVEL) return false;
+      found.normal.scaled(face.normal, -1);
+    }
+    this.keep(facet, part);
+    return true;
   }
 
   /** Edges that each pass for flat may still make a crest, on which nothing else holds the part up. */

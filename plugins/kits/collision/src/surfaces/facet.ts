@@ -40,6 +40,11 @@ export class Facet {
     this.side = -this.side;
   }
 
+  /** Bit `k` is set if edge `k` is a rim or a ridge on the side in use. */
+  sharpEdges(): number {
+    return this.side > 0 ? this.triangle.frontEdges : this.triangle.backEdges;
+  }
+
   height(point: Vector): number {
     return point.above(this.corners[0], this.normal);
   }
@@ -85,10 +90,10 @@ export class Facet {
    * Any other edge is only a cut in a face or the bottom of a valley.
    */
   admits(direction: Vector, sign: number): boolean {
-    const { corners, edge, triangle } = this;
+    const { corners, edge } = this;
     const cosine = sign * direction.dot(this.normal);
     if (cosine > 1 - (SQUARE * SQUARE) / 2) return true;
-    const sharp = this.side > 0 ? triangle.frontEdges : triangle.backEdges;
+    const sharp = this.sharpEdges();
     if (sharp === 0 || cosine < -SQUARE) return false;
     let tip = 0;
     for (let k = 1; k < 3; k++) if (sign * corners[k].above(corners[tip], direction) > 0) tip = k;

@@ -108,6 +108,18 @@ export class Search {
 
   /** Whether the box of the triangle whose corners start at `points[a]`, `[b]` and `[c]` is within the limit. */
   meetsTriangle(points: Float64Array, a: number, b: number, c: number): boolean {
+    if (this.kind === "overlap") {
+      const { start } = this;
+      for (let axis = 0; axis < 3; axis++) {
+        const p = points[a + axis];
+        const q = points[b + axis];
+        const r = points[c + axis];
+        const low = start[axis];
+        const high = start[axis + 3];
+        if ((p < low && q < low && r < low) || (p > high && q > high && r > high)) return false;
+      }
+      return true;
+    }
     for (let axis = 0; axis < 3; axis++) {
       const p = points[a + axis];
       const q = points[b + axis];

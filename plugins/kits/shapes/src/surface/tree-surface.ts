@@ -48,7 +48,29 @@ export abstract class TreeSurface implements Surface {
   overlap(box: Float64Array, visit: (triangle: number) => void): void {
     const search = this.take(0);
     search.overlap(box);
-    this.run(search, visit);
+    // Every contact with a surface comes through here in every step, so it has a descent of its own, with no sorting.
+    const { boxes, links, items } = this.tree;
+    const { nodes } = search;
+    const minX = box[0];
+    const minY = box[1];
+    const minZ = box[2];
+    const maxX = box[3];
+    const maxY = box[4];
+    const maxZ = box[5];
+    nodes[0] = 0;
+    for (let top = 1; top > 0; ) {
+      const node = nodes[--top];
+      const at = 6 * node;
+      if (boxes[at] > maxX || boxes[at + 3] < minX || boxes[at + 2] > maxZ || boxes[at + 5] < minZ) continue;
+      if (boxes[at + 1] > maxY || boxes[at + 4] < minY) continue;
+      const first = links[2 * node];
+      const count = links[2 * node + 1];
+      for (let i = first; i < first + count; i++) this.open(items[i], node, search, visit);
+      if (count > 0) continue;
+      nodes[top++] = first + 1;
+      nodes[top++] = first;
+    }
+    this.idle.push(search);
   }
 
   cast(
