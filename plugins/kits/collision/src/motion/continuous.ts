@@ -29,9 +29,6 @@ const TARGET = LINEAR_SLOP;
 /** Stops fast bodies at their first impact. Every pair is asked about the whole step, so their order is no matter. */
 @injectable()
 class Sweeper implements Continuous {
-  /** The fast bodies, and the fraction of the step at which each is stopped. */
-  private readonly rows: number[] = [];
-  private readonly times: number[] = [];
   private readonly probe = new Probe();
   private distance = 0;
   private readonly met: number[] = [];
@@ -53,59 +50,49 @@ class Sweeper implements Continuous {
   ) {}
 
   sweep(fast: Int32Array, fractions: Float64Array): void {
-    const { bodies } = this.state;
-    // A search may move tables, and `fast` may be a view of one, so it is read before the first.
-    const { rows, times } = this;
-    const count = fast.length;
     let bullets = false;
-    for (let i = 0; i < count; i++) {
-      rows[i] = fast[i];
-      times[i] = 1;
-      bullets ||= (bodies.columns.flags[fast[i]] & BodyFlag.ccd) !== 0;
+    for (let i = 0; i < fast.length; i++) {
+      bullets ||= this.isBullet(fast[i]);
+      this.search(fast[i], Layer.fixed);
+      for (let k = 0; k < this.metCount; k++) fractions[i] = Math.min(fractions[i], this.impact(fast[i], this.met[k]));
     }
-    for (let i = 0; i < count; i++) {
-      if (!(bodies.columns.flags[rows[i]] & BodyFlag.dynamic)) continue;
-      this.search(rows[i], Layer.fixed);
-      for (let k = 0; k < this.metCount; k++) times[i] = Math.min(times[i], this.impact(rows[i], this.met[k]));
-    }
-    if (bullets) this.sweepBullets(count);
-    for (let i = 0; i < count; i++) fractions[i] = times[i];
+    if (!bullets) return;
+    this.sweepSlowTargets(fast, fractions);
+    this.sweepFastPairs(fast, fractions);
   }
 
-  private sweepBullets(count: number): void {
-    const { rows, times, state } = this;
-    if (this.isFast.length < state.bodies.count) this.isFast = new Uint8Array(2 * state.bodies.count);
-    for (let i = 0; i < count; i++) this.isFast[rows[i]] = 1;
-    for (let i = 0; i < count; i++) {
-      if (!this.isBullet(rows[i])) continue;
-      this.search(rows[i], Layer.moving);
+  private sweepSlowTargets(fast: Int32Array, fractions: Float64Array): void {
+    const { bodies, colliders } = this.state;
+    if (this.isFast.length < bodies.count) this.isFast = new Uint8Array(2 * bodies.count);
+    for (const body of fast) this.isFast[body] = 1;
+    for (let i = 0; i < fast.length; i++) {
+      if (!this.isBullet(fast[i])) continue;
+      this.search(fast[i], Layer.moving);
       for (let k = 0; k < this.metCount; k++) {
-        const collider = this.met[k];
-        if (this.isFast[state.colliders.columns.body[collider]]) continue;
-        times[i] = Math.min(times[i], this.impactWhereItStays(rows[i], collider));
+        if (this.isFast[colliders.columns.body[this.met[k]]]) continue;
+        fractions[i] = Math.min(fractions[i], this.impactWhereItStays(fast[i], this.met[k]));
       }
     }
-    for (let i = 0; i < count; i++) this.isFast[rows[i]] = 0;
-    this.sweepFastPairs(count);
+    for (const body of fast) this.isFast[body] = 0;
   }
 
   private isBullet(body: number): boolean {
-    const both = BodyFlag.ccd | BodyFlag.dynamic;
-    return (this.state.bodies.columns.flags[body] & both) === both;
+    return (this.state.bodies.columns.flags[body] & BodyFlag.ccd) !== 0;
   }
 
   /** The query has fast bodies where they started, so their paths are paired here, by sorting along x. */
-  private sweepFastPairs(count: number): void {
-    const { rows, order } = this;
+  private sweepFastPairs(fast: Int32Array, fractions: Float64Array): void {
+    const { order } = this;
+    const count = fast.length;
     const { center, previousCenter, reach } = this.state.bodies.columns;
     if (this.boxes.length < 6 * count) this.boxes = new Float64Array(12 * count);
     const { boxes } = this;
     order.length = count;
     for (let i = 0; i < count; i++) {
       order[i] = i;
-      for (let axis = 0, at = 3 * rows[i]; axis < 3; axis++, at++) {
-        boxes[6 * i + axis] = Math.min(center[at], previousCenter[at]) - reach[rows[i]] - TARGET;
-        boxes[6 * i + 3 + axis] = Math.max(center[at], previousCenter[at]) + reach[rows[i]] + TARGET;
+      for (let axis = 0, at = 3 * fast[i]; axis < 3; axis++, at++) {
+        boxes[6 * i + axis] = Math.min(center[at], previousCenter[at]) - reach[fast[i]] - TARGET;
+        boxes[6 * i + 3 + axis] = Math.max(center[at], previousCenter[at]) + reach[fast[i]] + TARGET;
       }
     }
     order.sort((i, j) => boxes[6 * i] - boxes[6 * j] || i - j);
@@ -117,22 +104,21 @@ class Sweeper implements Continuous {
         if (boxes[a + 2] > boxes[b + 5] || boxes[b + 2] > boxes[a + 5]) continue;
         const i = Math.min(order[first], order[second]);
         const j = Math.max(order[first], order[second]);
-        if (this.isBullet(rows[i])) this.meet(i, j);
-        else if (this.isBullet(rows[j])) this.meet(j, i);
+        if (!this.isBullet(fast[i]) && !this.isBullet(fast[j])) continue;
+        const time = this.impactOfBodies(fast[i], fast[j]);
+        fractions[i] = Math.min(fractions[i], time);
+        fractions[j] = Math.min(fractions[j], time);
       }
     }
   }
 
-  /** Takes places in the list of fast bodies. A kinematic body is never moved back. */
-  private meet(bullet: number, other: number): void {
-    const { rows, times } = this;
+  private impactOfBodies(body: number, other: number): number {
     const { bodies, colliders } = this.state;
-    const yields = (bodies.columns.flags[rows[other]] & BodyFlag.dynamic) !== 0;
-    for (let c = bodies.columns.firstCollider[rows[other]]; c !== NONE; c = colliders.columns.next[c]) {
-      const time = yields ? this.impact(rows[bullet], c) : this.impactWhereItStays(rows[bullet], c);
-      times[bullet] = Math.min(times[bullet], time);
-      if (yields) times[other] = Math.min(times[other], time);
+    let earliest = Infinity;
+    for (let c = bodies.columns.firstCollider[other]; c !== NONE; c = colliders.columns.next[c]) {
+      earliest = Math.min(earliest, this.impact(body, c));
     }
+    return earliest;
   }
 
   /** Lists the colliders whose boxes the bounding box of a body meets on its way. */

@@ -192,11 +192,11 @@ export class ConvexOnSurface {
     if (found.count === 0) return true;
     const deepest = found.deepestPoint();
     if (deepest.separation < mendedLimit(0)) return false;
-    if (facet.sharpEdges() !== 0 && 3 * deepest.id >= part.vertices.length) {
-      // The deepest point is no corner of the part, so it is a ridge that presses on the part's own face.
+    if (part.kind >= PartKind.box && 3 * deepest.id >= part.vertices.length) {
+      // The deepest point is no corner of the part, so it is the ground that presses on the part's own face.
       const face = this.clipper.featureB;
-      if (!face.flat || -face.normal.dot(facet.normal) < LEVEL) return false;
-      found.normal.scaled(face.normal, -1);
+      if (face.flat && -face.normal.dot(facet.normal) > LEVEL) found.normal.scaled(face.normal, -1);
+      else if (facet.sharpEdges() !== 0) return false;
     }
     this.keep(facet, part);
     return true;
