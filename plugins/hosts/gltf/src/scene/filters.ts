@@ -1,0 +1,48 @@
+import { TrunnionError } from "@trunnion/core";
+import type { Filter } from "../physics/model.js";
+
+const BITS = 32;
+/** Each filter is tried against each other one. */
+const MOST_FILTERS = 1024;
+
+export interface FilterBits {
+  readonly group: number;
+  readonly mask: number;
+  /** Whether the bits ran out, so that every collider accepts this one. */
+  readonly overflowed: boolean;
+}
+
+/** Whether a collider with the filter `judge` accepts one that is in `systems`. */
+function accepts(judge: Filter, systems: ReadonlySet<string>): boolean {
+  const isIn = (system: string): boolean => systems.has(system);
+  if (systems.size === 0) return true;
+  return (judge.collideWithSystems?.some(isIn) ?? true) && !judge.notCollideWithSystems?.some(isIn);
+}
+
+/**
+ * A bit for each system could not say "any but these" of a collider that is in several. So a bit stands for all the
+ * colliders that the same filters accept. The lowest, which is the engine's default group, is for those that all accept.
+ */
+export function assignFilterBits(used: Iterable<Filter>): Map<Filter, FilterBits> {
+  const texts = new Map([...new Set(used)].map((filter) => [filter, JSON.stringify(filter)]));
+  const distinct = [...new Map([...texts].map(([filter, text]) => [text, filter]))];
+  if (distinct.length > MOST_FILTERS) {
+    throw new TrunnionError("limit", "collisionFilters", `${distinct.length} differ; the limit is ${MOST_FILTERS}`);
+  }
+  // The verdicts of all the filters on the colliders of each bit.
+  const classes = ["y".repeat(distinct.length)];
+  const places = distinct.map(([, filter]) => {
+    const systems = new Set(filter.collisionSystems);
+    const verdicts = distinct.map(([, judge]) => (accepts(judge, systems) ? "y" : "n")).join("");
+    if (!classes.includes(verdicts) && classes.length < BITS) classes.push(verdicts);
+    return classes.indexOf(verdicts);
+  });
+  const bits = new Map(
+    distinct.map(([text], judge) => {
+      const refused = classes.reduce((sum, verdicts, bit) => (verdicts[judge] === "n" ? sum | (1 << bit) : sum), 0);
+      const place = places[judge];
+      return [text, { group: (1 << Math.max(place, 0)) >>> 0, mask: ~refused >>> 0, overflowed: place < 0 }];
+    }),
+  );
+  return new Map([...texts].map(([filter, text]) => [filter, bits.get(text) as FilterBits]));
+}
