@@ -11,6 +11,8 @@ export default {
     core: "core/src/index.ts",
     kits: "plugins/standard/src/kits.ts",
     plugins: "plugins/standard/src/plugins.ts",
+    gltf: "plugins/hosts/gltf/src/index.ts",
+    cli: "conformance/cli/src/index.ts",
   },
   deps: { neverBundle: [/^node:/], onlyBundle: [] },
   inputOptions: { resolve: { conditionNames: ["trunnion-source", "import", "default"] } },
