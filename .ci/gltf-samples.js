@@ -1,0 +1,90 @@
+// Checks the built package against real files: the OMI samples in the folder given, and its expected.json.
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { loadScene, presets } from "trunnion";
+import { quat, vec3 } from "trunnion/core";
+import { readGltf } from "trunnion/gltf";
+
+const folder = process.argv[2];
+const samples = JSON.parse(readFileSync(join(folder, "expected.json"), "utf8")).files.filter(
+  ({ dialect }) => dialect === "OMI",
+);
+assert.ok(samples.length > 0, "expected.json lists no OMI file");
+
+function tally(kinds) {
+  const counts = {};
+  for (const kind of kinds) counts[kind] = (counts[kind] ?? 0) + 1;
+  return counts;
+}
+
+const distance = (a, b) => vec3.length(vec3.sub(a, b));
+const solidsOf = (body) => body.colliders.filter(({ trigger }) => !trigger);
+
+function factsOf({ bodies, joints }) {
+  const ofType = (type) => bodies.filter((body) => body.type === type);
+  const shapes = bodies.flatMap(solidsOf).map(({ shape }) => shape);
+  const triggers = bodies.flatMap((body) => body.colliders.filter(({ trigger }) => trigger));
+  // A compound trigger is a body at a node of its own, with triggers from other nodes.
+  const isCompound = (body) =>
+    body.colliders.some(({ trigger, extras }) => trigger && extras.node !== body.extras.node);
+  return {
+    dynamic: ofType("dynamic").length,
+    kinematic: ofType("kinematic").length,
+    colliders: tally(shapes.map(({ type }) => type)),
+    staticColliders: ofType("static").flatMap(solidsOf).length,
+    meshTriangles: shapes.reduce((sum, { indices = [] }) => sum + indices.length / 3, 0),
+    joints: tally(joints.map(({ type }) => type)),
+    drives: joints.filter(({ motor }) => motor).length,
+    triggers: tally(triggers.map(({ shape }) => shape.type)),
+    compoundTriggers: bodies.filter(isCompound).length,
+  };
+}
+
+for (const sample of samples) {
+  test(`${sample.file} loads as expected`, async () => {
+    const { scene } = await readGltf(join(folder, sample.file));
+    for (const [fact, value] of Object.entries(factsOf(scene))) assert.deepEqual(value, sample[fact], fact);
+    const world = loadScene(scene);
+    for (const { name, node, type, colliders, position, mass = 1 } of sample.bodies) {
+      const body = world.body(name);
+      assert.deepEqual([body.extras.node, body.type, body.colliders.length, body.mass], [node, type, colliders, mass]);
+      assert.ok(distance(body.position, position) < 1e-4, `${name} is at ${body.position}`);
+    }
+    world.on("diverged", ({ body }) => assert.fail(`${body.name} diverged`));
+    for (let step = 0; step < 120; step++) world.step();
+  });
+}
+
+test("the five balls land on the floor of the pit", () => {
+  const command = [".dist/cli.js", "run", join(folder, "omi/ball_pit.gltf"), "--seconds", "1.5", "--json"];
+  const balls = JSON.parse(execFileSync(process.execPath, command)).bodies.filter(({ type }) => type === "dynamic");
+  assert.equal(balls.length, 5);
+  // Half the floor's thickness and a ball's radius.
+  for (const { name, position } of balls) assert.ok(Math.abs(position[1] - 0.55) < 0.02, `${name} is at ${position}`);
+});
+
+for (const preset of Object.keys(presets)) {
+  test(`the pendulums swing with their hinges together under ${preset}`, async (context) => {
+    const { scene } = await readGltf(join(folder, "omi/pendulum_balls.gltf"));
+    const world = loadScene(scene, { preset });
+    const anchorOf = (name, frame) => {
+      const { position, rotation } = world.body(name);
+      return vec3.add(position, quat.rotate(rotation, frame.position));
+    };
+    let [gap, speed] = [0, 0];
+    for (let step = 0; step < 600; step++) {
+      world.step();
+      gap = Math.max(
+        gap,
+        ...scene.joints.map(({ a, b, frameA, frameB }) => distance(anchorOf(a, frameA), anchorOf(b, frameB))),
+      );
+      speed = Math.max(speed, vec3.length(world.body("Ball3").velocity));
+    }
+    context.diagnostic(`the widest gap is ${(1000 * gap).toFixed(2)} mm`);
+    assert.ok(gap < 0.01, `a hinge opened by ${gap} m`);
+    assert.ok(speed > 3, `the highest ball reached only ${speed} m/s`);
+  });
+}
