@@ -42,7 +42,10 @@ test("wind pushes by cross-section", () => {
   const along = (area: number) => close([0.6 * speed(area), 0, 0.8 * speed(area)], 5);
   expect(after(100, wind, ball()).velocity).toEqual(along(Math.PI / 16));
   // An ellipsoid with its Z axis, and then its X axis, turned into the wind.
-  for (const [angle, area] of [[Math.atan2(6, 8), 0.1 * 0.2], [Math.atan2(-8, 6), 0.2 * 0.4]]) {
+  for (const [angle, area] of [
+    [Math.atan2(6, 8), 0.1 * 0.2],
+    [Math.atan2(-8, 6), 0.2 * 0.4],
+  ]) {
     const colliders = [{ shape: { type: "sphere", radius: 0.1 }, scale: [1, 2, 4] }];
     const rotation = [0, Math.sin(angle / 2), 0, Math.cos(angle / 2)];
     expect(after(100, wind, ball({ colliders, rotation })).velocity).toEqual(along(Math.PI * area));
