@@ -83,7 +83,8 @@ test("it survives a snapshot and a scene, moves to another body, and goes with t
   expect(restored.hash()).toBe(world.hash());
   expect(loaded.object("coil").anchorB).toEqual(close(spring.anchorB));
 
-  const { anchorB } = spring;
+  const { anchorA, anchorB } = spring;
+  expect(spring.draw()).toMatchObject({ kind: "lines", vertices: Float64Array.of(...anchorA, ...anchorB) });
   spring.b = c;
   expect(spring.anchorB).toEqual(close(anchorB));
   world.removeBody(b);
@@ -102,4 +103,18 @@ test("bad springs are refused by name, and change nothing", () => {
   expect(add({ stiffness: -1 })).toThrow(/stiffness: /);
   expect(add({ anchorB: [0, 1e9, 0] })).toThrow(/anchorB: /);
   expect(world.hash()).toBe(hash);
+});
+
+test("under implicit Euler a very stiff spring swings a body as a rod would", () => {
+  const world = createWorld({ integrator: "implicit-euler", substeps: 1, sleep: false });
+  const body = world.addBody(ball("ball", [1.1, 0, 0]));
+  const spring = world.addObject({ type: "spring", b: body, anchorB: [1, 0, 0], stiffness: 1e8 });
+  let lowest = 0;
+  for (let step = 0; step < 120; step++) {
+    world.step();
+    expect(Math.abs(spring.extension)).toBeLessThan(1e-5);
+    expect(Math.hypot(...body.velocity) ** 2 / 2 + 9.81 * body.position[1]).toBeLessThan(0);
+    lowest = Math.min(lowest, body.position[1]);
+  }
+  expect(lowest).toBeCloseTo(-1.1, 2);
 });
