@@ -65,3 +65,15 @@ export function boxIsNear(boxes: Float32Array, row: number, point: Float64Array,
   }
   return Math.sqrt(squared) * ROUND_DOWN <= maxDistance;
 }
+
+/** The longest side of a row's box. */
+export function longestSide(boxes: Float32Array, row: number): number {
+  const low = row * STRIDE + MIN;
+  const high = row * STRIDE + MAX;
+  return Math.max(boxes[high] - boxes[low], boxes[high + 1] - boxes[low + 1], boxes[high + 2] - boxes[low + 2]);
+}
+
+/** The middle of a row's box along an axis. */
+export function boxCenter(boxes: Float32Array, row: number, axis: number): number {
+  return (boxes[row * STRIDE + MIN + axis] + boxes[row * STRIDE + MAX + axis]) / 2;
+}
