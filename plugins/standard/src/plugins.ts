@@ -4,12 +4,16 @@
  */
 export { bruteForceBroadPhase } from "@trunnion/brute-force-broad-phase";
 export { bruteForceQuery } from "@trunnion/brute-force-query";
+export { bsp } from "@trunnion/bsp";
 export { bvh } from "@trunnion/bvh";
 export { explicitEuler, implicitEuler, semiImplicitEuler } from "@trunnion/euler";
 export * from "@trunnion/field";
 export { gjk } from "@trunnion/gjk";
+export { grid } from "@trunnion/grid";
 export { impulses } from "@trunnion/impulses";
+export { octree } from "@trunnion/octree";
 export { improvedEuler, midpoint, rk4 } from "@trunnion/runge-kutta";
+export { sap } from "@trunnion/sap";
 export { sat } from "@trunnion/sat";
 export { softStep } from "@trunnion/soft-step";
 export * from "@trunnion/spring";

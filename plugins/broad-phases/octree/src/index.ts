@@ -65,7 +65,7 @@ class Octree implements BroadPhase {
 }
 
 /**
- * A loose octree (Ulrich 2000) for each layer. As nodes reach past their cells, the depth of a box depends on its size
+ * A loose octree (Ulrich 2000) for each layer. As nodes reach past their cells, how deep a box may lie depends on its size
  * alone, and a small one that lies across a border is not stuck near the root.
  */
 export const octree: SlotPlugin<"broadPhase"> = defineBroadPhase({
