@@ -47,6 +47,10 @@ export class Joint extends Entry {
   declare swing: number | undefined;
   declare twist: Range | undefined;
   declare ratio: number | undefined;
+  /** Where a gear holds its second joint's position less `ratio` times its first's. */
+  declare phase: number | undefined;
+  /** The angle about the axis. Assigning it moves nothing, but says which turn the joint is on. */
+  declare angle: number | undefined;
   declare linear: readonly AxisDescription[] | undefined;
   declare angular: readonly AxisDescription[] | undefined;
   declare damping: number | undefined;
@@ -138,6 +142,7 @@ export class Joint extends Entry {
 const TERMS = [
   ...(["anchor", "anchorA", "anchorB", "axis", "frameA", "frameB", "limits", "motor", "length", "swing"] as const),
   ...(["twist", "ratio", "linear", "angular", "damping", "friction", "target", "stiffness", "maxForce"] as const),
+  ...(["phase", "angle"] as const),
 ] satisfies (keyof Joint)[];
 
 for (const field of TERMS) {

@@ -1,5 +1,13 @@
-import { LINEAR_SLOP, MANIFOLD_STRIDE, type ShapeLibrary, STICKING_SPEED, type State } from "@trunnion/core";
+import {
+  LINEAR_SLOP,
+  MANIFOLD_POINTS,
+  MANIFOLD_STRIDE,
+  type ShapeLibrary,
+  STICKING_SPEED,
+  type State,
+} from "@trunnion/core";
 import { ContactPoints, tangentsInto } from "@trunnion/joints";
+import { dot6 } from "./dot.js";
 import { Bound } from "./island.js";
 
 // Where the numbers of a row start. The Jacobian is (-direction, -torqueA, direction, torqueB).
@@ -18,7 +26,9 @@ export const IMPULSE = 17;
 export const GRIP = 18;
 /** What an impact put through a point before the solve. Friction may use it too. */
 export const IMPACT = 19;
-export const STRIDE = 20;
+/** For each point of the manifold: how much of this point's impulse a unit of that one's replaces. */
+export const COUPLING = 20;
+export const STRIDE = COUPLING + MANIFOLD_POINTS;
 
 /** A narrower gap counts as closed, so that rounding does not make the points of a face ask for different speeds (m). */
 export const TOUCHING_GAP = 1e-5;
@@ -54,6 +64,8 @@ export class ContactRows {
   /** By row: a point's separation. */
   gap = new Float64Array(0);
   readonly points: ContactPoints;
+  /** Room for the new impulses of the rows that a sweep solves together. */
+  readonly next = new Float64Array(MANIFOLD_POINTS);
   /** The normal, then the tangents. */
   private readonly basis = new Float64Array(9);
   /** The centre of pressure from a and from b. */
@@ -120,6 +132,7 @@ export class ContactRows {
       this.setRow(i, firstPoint + point, 0, points.armA, points.armB, 3 * point, 3 * point);
       this.gap[firstPoint + point] = points.separation[point];
     }
+    if (points.count > 1) this.couplePoints(i);
     let row = this.first[i];
     if (row === firstPoint) return;
     tangentsInto(basis, 0, basis, 3);
@@ -228,6 +241,23 @@ export class ContactRows {
         if (present) row += 2;
       }
       for (; row < this.first[i + 1]; row++) normalLoad[m + row - firstPoint] = load[row] * inverseH;
+    }
+  }
+
+  private couplePoints(i: number): void {
+    const { data, basis: n } = this;
+    const { inverseMass: w } = this.state.movers.columns;
+    const begin = STRIDE * this.firstPoint[i];
+    const count = this.points.count;
+    let linear = 0;
+    for (let k = 0; k < 3; k++) linear += n[k] * n[k] * (w[3 * this.moverA[i] + k] + w[3 * this.moverB[i] + k]);
+    for (let point = 0, p = begin; point < count; point++, p += STRIDE) {
+      for (let other = point; other < MANIFOLD_POINTS; other++) data[p + COUPLING + other] = 0;
+      for (let other = 0, q = begin; other < point; other++, q += STRIDE) {
+        const product = linear + dot6(data, p + TORQUE_A, data, q + SPIN_A);
+        data[p + COUPLING + other] = product * data[p + MASS];
+        data[q + COUPLING + point] = product * data[q + MASS];
+      }
     }
   }
 

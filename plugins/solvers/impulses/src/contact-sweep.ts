@@ -1,4 +1,5 @@
 import {
+  COUPLING,
   type ContactRows,
   GRIP,
   IMPACT,
@@ -12,6 +13,9 @@ import {
   TORQUE_B,
 } from "./contact-rows.js";
 import { Bound } from "./island.js";
+
+/** The passes over a manifold's points at each visit. */
+const POINT_PASSES = 4;
 
 /** Applies the present impulses of all manifolds to the velocities `v`. `w` is the movers' inverse mass. */
 export function warmStartContacts(rows: ContactRows, w: Float64Array, v: Float64Array): void {
@@ -49,7 +53,7 @@ export function sweepContacts(
   w: Float64Array,
   v: Float64Array,
 ): number {
-  const { data: d, bound, first, firstPoint, moverA, moverB } = rows;
+  const { data: d, bound, first, firstPoint, moverA, moverB, next } = rows;
   let largest = 0;
   for (let i = begin; i < end; i++) {
     const a = 6 * moverA[i],
@@ -74,57 +78,49 @@ export function sweepContacts(
       pressure += impulse;
       twistLimit += impulse * d[at + GRIP];
     }
-    let partnerImpulse = 0;
-    for (let row = friction ? first[i] : firstPoint[i]; row < last; row++) {
-      const p = STRIDE * row;
+    for (let row = friction ? first[i] : firstPoint[i], size = 0; row < last; row += size) {
       const kind = bound[row];
-      const old = d[p + IMPULSE];
-      let impulse = partnerImpulse;
-      if (kind !== Bound.partner) {
+      const at = STRIDE * row;
+      size = kind === Bound.range ? last - row : kind === Bound.disc ? 2 : 1;
+      for (let k = 0, p = at; k < size; k++, p += STRIDE) {
         // biome-ignore format: one line for each vector
         const rate =
           d[p] * (vbx - vax) + d[p + 1] * (vby - vay) + d[p + 2] * (vbz - vaz) +
           (d[p + TORQUE_B] * wbx + d[p + TORQUE_B + 1] * wby + d[p + TORQUE_B + 2] * wbz) -
           (d[p + TORQUE_A] * wax + d[p + TORQUE_A + 1] * way + d[p + TORQUE_A + 2] * waz);
-        impulse = old + d[p + MASS] * (d[p + TARGET] - rate);
-        if (kind === Bound.range) impulse = Math.max(impulse, 0);
-        else if (kind === Bound.twist) impulse = Math.min(Math.max(impulse, -twistLimit), twistLimit);
-        else {
-          const q = p + STRIDE;
-          // biome-ignore format: one line for each vector
-          const partnerRate =
-            d[q] * (vbx - vax) + d[q + 1] * (vby - vay) + d[q + 2] * (vbz - vaz) +
-            (d[q + TORQUE_B] * wbx + d[q + TORQUE_B + 1] * wby + d[q + TORQUE_B + 2] * wbz) -
-            (d[q + TORQUE_A] * wax + d[q + TORQUE_A + 1] * way + d[q + TORQUE_A + 2] * waz);
-          partnerImpulse = d[q + IMPULSE] + d[q + MASS] * (d[q + TARGET] - partnerRate);
-          const radius = d[p + GRIP] * pressure;
-          const squared = impulse * impulse + partnerImpulse * partnerImpulse;
-          if (squared > radius * radius) {
-            const scale = radius / Math.sqrt(squared);
-            impulse *= scale;
-            partnerImpulse *= scale;
-          }
-        }
+        next[k] = d[p + IMPULSE] + d[p + MASS] * (d[p + TARGET] - rate);
       }
-      const change = impulse - old;
-      if (change === 0) continue;
-      d[p + IMPULSE] = impulse;
-      if (Math.abs(change) > largest * d[p + MASS] && d[p + MASS] > 0) largest = Math.abs(change) / d[p + MASS];
-      const x = change * d[p],
-        y = change * d[p + 1],
-        z = change * d[p + 2];
-      vax -= x * w[a >> 1];
-      vay -= y * w[(a >> 1) + 1];
-      vaz -= z * w[(a >> 1) + 2];
-      wax -= change * d[p + SPIN_A];
-      way -= change * d[p + SPIN_A + 1];
-      waz -= change * d[p + SPIN_A + 2];
-      vbx += x * w[b >> 1];
-      vby += y * w[(b >> 1) + 1];
-      vbz += z * w[(b >> 1) + 2];
-      wbx += change * d[p + SPIN_B];
-      wby += change * d[p + SPIN_B + 1];
-      wbz += change * d[p + SPIN_B + 2];
+      if (kind === Bound.twist) next[0] = Math.min(Math.max(next[0], -twistLimit), twistLimit);
+      else if (kind === Bound.disc) {
+        const radius = d[at + GRIP] * pressure;
+        const squared = next[0] * next[0] + next[1] * next[1];
+        if (squared > radius * radius) {
+          const scale = radius / Math.sqrt(squared);
+          next[0] *= scale;
+          next[1] *= scale;
+        }
+      } else if (size > 1) sharePoints(d, at, size, next);
+      else if (next[0] < 0) next[0] = 0;
+      for (let k = 0, p = at; k < size; k++, p += STRIDE) {
+        const change = next[k] - d[p + IMPULSE];
+        d[p + IMPULSE] = next[k];
+        if (Math.abs(change) > largest * d[p + MASS] && d[p + MASS] > 0) largest = Math.abs(change) / d[p + MASS];
+        const x = change * d[p],
+          y = change * d[p + 1],
+          z = change * d[p + 2];
+        vax -= x * w[a >> 1];
+        vay -= y * w[(a >> 1) + 1];
+        vaz -= z * w[(a >> 1) + 2];
+        wax -= change * d[p + SPIN_A];
+        way -= change * d[p + SPIN_A + 1];
+        waz -= change * d[p + SPIN_A + 2];
+        vbx += x * w[b >> 1];
+        vby += y * w[(b >> 1) + 1];
+        vbz += z * w[(b >> 1) + 2];
+        wbx += change * d[p + SPIN_B];
+        wby += change * d[p + SPIN_B + 1];
+        wbz += change * d[p + SPIN_B + 2];
+      }
     }
     v[a] = vax;
     v[a + 1] = vay;
@@ -140,4 +136,41 @@ export function sweepContacts(
     v[b + 5] = wbz;
   }
   return largest;
+}
+
+/**
+ * Solves the points of a manifold together. `next` comes with the impulse that each would take alone. With one pass,
+ * the first corner of every face would take more than the last, and a column would lean, sway ever more and fall.
+ */
+function sharePoints(d: Float64Array, p: number, size: number, next: Float64Array): void {
+  // A missing point borrows the first one's row. It wants nothing, so it stays at zero.
+  const q = p + STRIDE,
+    r = size > 2 ? q + STRIDE : p,
+    s = size > 3 ? r + STRIDE : p;
+  const old0 = d[p + IMPULSE],
+    old1 = d[q + IMPULSE],
+    old2 = size > 2 ? d[r + IMPULSE] : 0,
+    old3 = size > 3 ? d[s + IMPULSE] : 0;
+  const alone0 = next[0] - old0,
+    alone1 = next[1] - old1,
+    alone2 = size > 2 ? next[2] - old2 : -Infinity,
+    alone3 = size > 3 ? next[3] - old3 : -Infinity;
+  let change0 = 0,
+    change1 = 0,
+    change2 = 0,
+    change3 = 0;
+  for (let pass = 0; pass < POINT_PASSES; pass++) {
+    change0 = alone0 - d[p + COUPLING + 1] * change1 - d[p + COUPLING + 2] * change2 - d[p + COUPLING + 3] * change3;
+    if (change0 < -old0) change0 = -old0;
+    change1 = alone1 - d[q + COUPLING + 2] * change2 - d[q + COUPLING + 3] * change3 - d[q + COUPLING] * change0;
+    if (change1 < -old1) change1 = -old1;
+    change2 = alone2 - d[r + COUPLING + 3] * change3 - d[r + COUPLING] * change0 - d[r + COUPLING + 1] * change1;
+    if (change2 < -old2) change2 = -old2;
+    change3 = alone3 - d[s + COUPLING] * change0 - d[s + COUPLING + 1] * change1 - d[s + COUPLING + 2] * change2;
+    if (change3 < -old3) change3 = -old3;
+  }
+  next[0] = old0 + change0;
+  next[1] = old1 + change1;
+  next[2] = old2 + change2;
+  next[3] = old3 + change3;
 }

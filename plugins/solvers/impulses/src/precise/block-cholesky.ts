@@ -1,4 +1,5 @@
 import { NONE } from "@trunnion/core";
+import { dot6 } from "../dot.js";
 
 /** The numbers of a block, which is 6 by 6 and stored by rows. */
 export const BLOCK = 36;
@@ -193,18 +194,6 @@ export class BlockCholesky {
     }
     return last;
   }
-}
-
-/** The product of six numbers from `a[i]` on and six from `b[j]` on. */
-export function dot6(a: Float64Array, i: number, b: Float64Array, j: number): number {
-  return (
-    a[i] * b[j] +
-    a[i + 1] * b[j + 1] +
-    a[i + 2] * b[j + 2] +
-    a[i + 3] * b[j + 3] +
-    a[i + 4] * b[j + 4] +
-    a[i + 5] * b[j + 5]
-  );
 }
 
 /** Forward substitution of six numbers from `x[p]` on, by the diagonal block at `d`. */

@@ -1,6 +1,7 @@
 import { ROW_MOVERS, ROW_STRIDE } from "@trunnion/joints";
+import { dot6 } from "../dot.js";
 import { Bound } from "../island.js";
-import { BlockCholesky, dot6 } from "./block-cholesky.js";
+import { BlockCholesky } from "./block-cholesky.js";
 import type { Problem } from "./problem.js";
 
 /** A row's penalty is this many times the mass of the whole island, so that each round gains about as many times. */
