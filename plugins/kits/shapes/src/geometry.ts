@@ -1,4 +1,5 @@
 import type { Shape, Vec3 } from "@trunnion/core";
+import type { BoxTree } from "./surface/box-tree.js";
 
 // Prepared shapes, in their own frame and with the collider's scale applied. None ever changes.
 
@@ -73,6 +74,10 @@ export interface Surface extends Shape {
   readonly solid: boolean;
   /** The least x, y, z of all triangles, then the greatest. */
   readonly bounds: Float64Array;
+  /** What the searches go through, for a plugin that keeps a copy in a form of its own. */
+  readonly tree: BoxTree;
+  /** Visits, in a fixed order, the triangles in a leaf of `tree`. */
+  leaf(node: number, visit: (triangle: number) => void): void;
   /** `index` counts triangles as the description does. */
   triangle(index: number, out: Triangle): void;
   /** Visits, in a fixed order, the triangles with area whose boxes overlap `box` (laid out as `bounds`). */

@@ -9,3 +9,4 @@ export { shapeKit, shapeTypes } from "./kit.js";
 export { closestPoint } from "./queries/closest-point.js";
 export { raycast } from "./queries/raycast.js";
 export { shapeSchema } from "./schema.js";
+export type { BoxTree } from "./surface/box-tree.js";

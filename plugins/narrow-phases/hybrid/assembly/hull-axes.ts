@@ -45,7 +45,7 @@ import {
 import { MARGIN, Pair } from "./records";
 
 /** An edge whose faces are both this near to containing another edge is parallel to it. */
-const PARALLEL_EDGES: f32 = 1e-3;
+export const PARALLEL_EDGES: f32 = 1e-3;
 
 /** The separation along the normal of a face of A or of B. */
 export function faceSeparation(pair: Pair, face: i32, ofB: bool): f32 {

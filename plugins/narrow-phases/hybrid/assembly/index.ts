@@ -24,6 +24,8 @@ import { anchor, anchorManifolds, followAnchors, forget, recycle, remember, tole
 import { collideCapsuleWithBox, collideSphereWithBox } from "./round-box";
 import { collideRoundWithHull } from "./round-hull";
 import { collideRounds } from "./segments";
+import { collideWithSurface } from "./surface";
+import { TERRAIN_BYTES } from "./surface-records";
 
 export { bindTable } from "layout";
 
@@ -34,7 +36,7 @@ const RELATIVE_SLOP: f32 = 0.02;
 const ROLLING_SHARE: f32 = 0.02;
 
 export function workspaceBytes(): usize {
-  return WORKSPACE_BYTES;
+  return WORKSPACE_BYTES + TERRAIN_BYTES;
 }
 
 /** `recycleDistance` is zero to recycle nothing. */
@@ -48,14 +50,22 @@ export function collideRange(begin: i32, end: i32): i32 {
   let count = 0;
   for (let i = begin; i < end; i++) {
     const contact = activeContacts.row(i);
-    if (update(pair, contact) !== Outcome.done) deferred.setContact(begin + count++, contact);
+    const outcome = update(pair, contact);
+    if (outcome !== Outcome.done) defer(pair, begin + count++, outcome);
   }
   return count;
 }
 
-/** Returns an `Outcome`. */
-export function collideOne(contact: i32): i32 {
-  return update(layOut(workspace.bytesAt(0)), contact);
+/** Tries the contact in a row of `deferred` again, and notes there what became of it. */
+export function retry(entry: i32): void {
+  const pair = layOut(workspace.bytesAt(0));
+  defer(pair, entry, update(pair, deferred.contact(entry)));
+}
+
+function defer(pair: Pair, entry: i32, outcome: i32): void {
+  deferred.setContact(entry, pair.contact);
+  deferred.setOutcome(entry, outcome);
+  deferred.setWanted(entry, pair.wanted);
 }
 
 /** Remembers a contact that the collision kit has just written, so that it can be recycled. */
@@ -121,8 +131,14 @@ function collideAnew(pair: Pair, kindA: i32, kindB: i32): i32 {
   const innerRadius = innerRadiusOf(pair);
   const isTrigger = (contacts.flags(contact) & ContactFlag.trigger) !== 0;
   pair.slop = isTrigger ? 0 : lesser(innerRadius * RELATIVE_SLOP, <f32>LINEAR_SLOP);
-  if (kindA === Kind.surface || kindB >= Kind.plane) return Outcome.needsKit;
-  if (kindA === Kind.other) return Outcome.needsKit;
+  if (kindA === Kind.other || kindB > Kind.hull) return Outcome.needsKit;
+  if (kindA === Kind.surface) {
+    const outcome = isTrigger ? Outcome.needsKit : collideWithSurface(pair, kindB);
+    if (outcome === Outcome.done || outcome === Outcome.needsTidying) {
+      remember(pair, manifolds.pointCount(contacts.manifold(contact)), toleranceOf(pair, innerRadius));
+    }
+    return outcome;
+  }
   collideConvex(pair, kindA, kindB);
 
   const patch = pair.patch;

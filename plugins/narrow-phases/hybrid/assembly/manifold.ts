@@ -42,6 +42,11 @@ const VECTOR_BYTES = 3 * sizeof<f32>();
   return f32x4(patch.at(0).separation, patch.at(1).separation, patch.at(2).separation, patch.at(3).separation);
 }
 
+/* @inline */ export function featuresOf(patch: Points): v128 {
+  const all = i32x4(patch.at(0).feature, patch.at(1).feature, patch.at(2).feature, patch.at(3).feature);
+  return v128.and(all, firstLanes(patch.count));
+}
+
 /**
  * Writes the normal, arms and separations of a manifold whose `pointCount` is set, and returns the least separation.
  * The points are on B's core, from B's origin, in world axes. Spare lanes may hold anything, and are stored as zeros.
@@ -100,9 +105,7 @@ export function writePatch(pair: Pair, patch: Points): void {
   toWorld: v128,
   ownFeatures: bool,
 ): void {
-  const used = firstLanes(patch.count);
-  const all = i32x4(patch.at(0).feature, patch.at(1).feature, patch.at(2).feature, patch.at(3).feature);
-  const features = v128.and(all, used);
+  const features = featuresOf(patch);
   const alike = lanesOf(i32x4.eq(features, v128.load(manifolds.featureAt(manifold)))) === 15;
   if (!(alike && ownFeatures && patch.count === manifolds.pointCount(manifold))) {
     v128.store(manifolds.normalLoadAt(manifold), inheritedLoads(pair, manifold, patch, toWorld, ownFeatures));
@@ -112,7 +115,7 @@ export function writePatch(pair: Pair, patch: Points): void {
 }
 
 /** Each old load goes to one point at most: that with its feature, or else a near one. */
-function inheritedLoads(pair: Pair, manifold: i32, patch: Points, toWorld: v128, ownFeatures: bool): v128 {
+export function inheritedLoads(pair: Pair, manifold: i32, patch: Points, toWorld: v128, ownFeatures: bool): v128 {
   const oldFeatures = v128.load(manifolds.featureAt(manifold));
   let unclaimed = (1 << manifolds.pointCount(manifold)) - 1;
   let orphans = 0;

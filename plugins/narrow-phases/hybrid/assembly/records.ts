@@ -147,6 +147,8 @@ export class Pair {
   slop: f32;
   /** When there is no point, the shapes are at least this far apart. */
   gap: f32;
+  /** What goes with an `Outcome` other than `done`: a child of a node, or a number of manifolds. */
+  wanted: i32;
   /** The plugin's option, or zero to recycle nothing. */
   recycleDistance: f32;
   patch: Points;
@@ -194,7 +196,7 @@ export class Pair {
 }
 
 /** With room for the point that `offer` writes and does not keep. */
-const POINTS_BYTES = offsetof<Points>() + (MOST_POINTS + 1) * sizeOf<Point>();
+const POINTS_BYTES = offsetof<Points>() + <usize>(MOST_POINTS + 1) * sizeOf<Point>();
 const PATCH = sizeOf<Pair>() + 2 * sizeOf<Segment>() + sizeOf<Axes>() + sizeOf<Simplex>();
 const EDGES = PATCH + 3 * POINTS_BYTES;
 const EDGE_NUMBERS = EDGES + MOST_EDGE_BLOCKS * offsetof<EdgeBlock>();

@@ -33,6 +33,9 @@ import { MARGIN, Pair, Points } from "./records";
 /** The drifts of successive steps may add up to this many allowances. */
 const CREDIT: f32 = 8;
 
+/** Differs from every material, and from none. */
+const UNKNOWN_MATERIAL = NONE - 1;
+
 /** Brings a contact up to date from its anchors, if it may. */
 /* @inline */ export function recycle(pair: Pair): bool {
   const contact = pair.contact;
@@ -62,6 +65,7 @@ export function followAnchors(pair: Pair, shift: v128): void {
   const qz = zzzz(q);
   let least: f32 = Infinity;
   for (let manifold = contacts.manifold(pair.contact); manifold !== NONE; manifold = manifolds.next(manifold)) {
+    if (manifolds.pointCount(manifold) === 0) break;
     const localX = v128.load(anchors.xAt(manifold));
     const localY = v128.load(anchors.yAt(manifold));
     const localZ = v128.load(anchors.zAt(manifold));
@@ -119,6 +123,7 @@ export function anchorManifolds(pair: Pair): void {
       patch.add(middle + scale(patch.normal, pair.rounding + separation * 0.5), separation, 0);
     }
     anchor(pair, manifold, patch);
+    anchors.setMaterial(manifold, UNKNOWN_MATERIAL);
   }
 }
 

@@ -1,6 +1,11 @@
 import { PAIR_COLLIDER, type PairCollider } from "@trunnion/collision";
 import {
+  CONTACT_RECORD,
+  type Contacts,
   inject,
+  MANIFOLD_STRIDE,
+  NONE,
+  type Shape,
   injectable,
   type NarrowPhase,
   OPTIONS,
@@ -40,7 +45,7 @@ interface Calls {
   workspaceBytes(): number;
   prepare(recycleDistance: number): void;
   collideRange(begin: number, end: number): number;
-  collideOne(contact: number): number;
+  retry(entry: number): void;
   adopt(contact: number): void;
 }
 
@@ -61,7 +66,8 @@ export class Hybrid implements NarrowPhase {
   constructor(
     @inject(STATE) private readonly state: State,
     @inject(TABLES) tables: Tables,
-    @inject(SHAPE_LIBRARY) library: ShapeLibrary,
+    @inject(SHAPE_LIBRARY) private readonly library: ShapeLibrary,
+    @inject(CONTACT_RECORD) private readonly record: Contacts,
     @inject(PAIR_COLLIDER) private readonly kit: PairCollider,
     @inject(OPTIONS) { recycle, recycleDistance }: OptionValues<typeof options>,
   ) {
@@ -78,6 +84,7 @@ export class Hybrid implements NarrowPhase {
       ...{ bodies, colliders, contacts, manifolds, activeContacts },
       ...this.own,
       ...this.copies.polyhedra.tables,
+      ...this.copies.surfaces.tables,
       shapes: this.copies.shapes,
     });
   }
@@ -93,25 +100,60 @@ export class Hybrid implements NarrowPhase {
     workspace.resize(this.module.calls.workspaceBytes());
     this.module.calls.prepare(this.recycleDistance);
     deferred.count = this.module.calls.collideRange(0, count);
-    for (let i = 0; i < deferred.count; i++) this.finish(deferred.columns.contact[i]);
+    for (let entry = 0; entry < deferred.count; entry++) this.finish(entry);
   }
 
   timeOfImpact(colliderA: number, colliderB: number, target: number, limit: number): number {
     return this.kit.timeOfImpact(colliderA, colliderB, target, limit);
   }
 
-  private finish(contact: number): void {
-    let outcome = this.module.calls.collideOne(contact);
-    if (outcome === Outcome.needsShapes) {
-      const { contacts, colliders } = this.state;
-      this.copies.require(colliders.columns.shape[contacts.columns.colliderA[contact]]);
-      this.copies.require(colliders.columns.shape[contacts.columns.colliderB[contact]]);
-      outcome = this.module.calls.collideOne(contact);
+  /** Gives a deferred contact what it asks for, until it is done. */
+  private finish(entry: number): void {
+    const { columns } = this.own.deferred;
+    const contact = columns.contact[entry];
+    const { colliderA, colliderB } = this.state.contacts.columns;
+    const { shape } = this.state.colliders.columns;
+    const shapeA = shape[colliderA[contact]];
+    const shapeB = shape[colliderB[contact]];
+    const surfaceIsA = (this.library.rows[shapeA] as Shape).concave;
+    for (; ; this.module.calls.retry(entry)) {
+      switch (columns.outcome[entry]) {
+        case Outcome.needsShapes:
+          this.copies.require(shapeA);
+          this.copies.require(shapeB);
+          break;
+        case Outcome.needsBranch:
+          this.copies.open(surfaceIsA ? shapeA : shapeB, columns.wanted[entry]);
+          break;
+        case Outcome.needsManifolds:
+          this.record.resize(contact, columns.wanted[entry]);
+          this.sizeCaches();
+          break;
+        case Outcome.needsTidying:
+          this.record.resize(contact, columns.wanted[entry]);
+          if ((this.library.rows[surfaceIsA ? shapeA : shapeB] as Shape).materials.length > 0) {
+            this.writeMaterials(contact, surfaceIsA);
+          }
+          return;
+        case Outcome.needsKit:
+          this.kit.collide(contact);
+          this.sizeCaches();
+          this.module.calls.adopt(contact);
+          return;
+        default:
+          return;
+      }
     }
-    if (outcome === Outcome.done) return;
-    this.kit.collide(contact);
-    this.sizeCaches();
-    this.module.calls.adopt(contact);
+  }
+
+  private writeMaterials(contact: number, surfaceIsA: boolean): void {
+    const { anchors } = this.own;
+    const { next, pointCount } = this.state.manifolds.columns;
+    let manifold = this.state.contacts.columns.manifold[contact];
+    for (; manifold !== NONE && pointCount[manifold * MANIFOLD_STRIDE] > 0; manifold = next[manifold * MANIFOLD_STRIDE]) {
+      const material = anchors.columns.material[manifold * anchors.layout.stride.material];
+      this.record.setMaterials(manifold, surfaceIsA ? material : NONE, surfaceIsA ? NONE : material);
+    }
   }
 
   private sizeCaches(): void {

@@ -21,7 +21,18 @@ import {
 export const Kind = { uncopied: 0, sphere: 1, capsule: 2, box: 3, hull: 4, plane: 5, surface: 6, other: 7 } as const;
 
 /** What became of a contact in WebAssembly. */
-export const Outcome = { done: 0, needsShapes: 1, needsKit: 2 } as const;
+export const Outcome = {
+  done: 0,
+  /** It must be tried again once its shapes are copied. */
+  needsShapes: 1,
+  /** The same, for a branch of a surface's tree. */
+  needsBranch: 2,
+  /** The same, once it has more manifolds. */
+  needsManifolds: 3,
+  /** It is written, but has manifolds to spare or on new materials. */
+  needsTidying: 4,
+  needsKit: 5,
+} as const;
 
 /** A hull with more vertices is left to the collision kit. It bounds the working memory. */
 export const MOST_VERTICES = 256;
@@ -55,6 +66,10 @@ const SHAPE_COPIES = defineTable({
     vertexBlocks: i32(2),
     faceBlocks: i32(2),
     edgeBlocks: i32(2),
+    /** Of a surface: its first node, whether it has an inside, and whether its triangles have materials. */
+    root: i32(),
+    solid: i32(),
+    hasMaterials: i32(),
   },
 });
 
@@ -117,6 +132,38 @@ const CORNERS = defineTable({
   },
 });
 
+/** The trees of surfaces. Each vector is four x, four y and four z. */
+const NODES = defineTable({
+  name: "nodes",
+  role: "scratch",
+  packed: true,
+  columns: {
+    low: f32(3 * LANES),
+    high: f32(3 * LANES),
+    /** A node, the complement of a row of `triangles`, or 0 for a branch that is not yet copied. */
+    child: i32(LANES),
+    /** The branch's node in the surface's own tree. */
+    source: i32(LANES),
+  },
+});
+
+/** As the shapes kit's `Triangle`. */
+const TRIANGLES = defineTable({
+  name: "triangles",
+  role: "scratch",
+  packed: true,
+  columns: {
+    corners: f64(9),
+    /** The normal, then the offset along it. */
+    plane: f64(4),
+    /** Its number in the surface. */
+    index: i32(),
+    material: i32(),
+    frontEdges: i32(),
+    backEdges: i32(),
+  },
+});
+
 /** What is known of each contact from the last time that it was really collided. */
 const MEMORIES = defineTable({
   name: "memories",
@@ -151,11 +198,13 @@ const ANCHORS = defineTable({
     z: lanes,
     /** The separation of each point, less its height along the normal above B's remembered origin. */
     base: lanes,
+    /** That of the triangles that are touched. */
+    material: i32(),
   },
 });
 
-/** The contacts that WebAssembly could not finish. */
-const DEFERRED = defineTable({ name: "deferred", role: "scratch", columns: { contact: i32() } });
+/** The contacts that WebAssembly could not finish, each with an {@link Outcome} and the number that goes with it. */
+const DEFERRED = defineTable({ name: "deferred", role: "scratch", columns: { contact: i32(), outcome: i32(), wanted: i32() } });
 
 /** The records of `assembly/records.ts`. */
 const WORKSPACE = defineTable({ name: "workspace", role: "scratch", columns: { bytes: u8() } });
@@ -173,6 +222,8 @@ export const layout = {
     edgeBlocks: EDGE_BLOCKS,
     faces: FACES,
     corners: CORNERS,
+    nodes: NODES,
+    triangles: TRIANGLES,
     memories: MEMORIES,
     anchors: ANCHORS,
     deferred: DEFERRED,

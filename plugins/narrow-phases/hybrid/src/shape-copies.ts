@@ -1,13 +1,17 @@
 import type { Shape, ShapeLibrary, Table, TableOf, Tables } from "@trunnion/core";
-import type { Geometry } from "@trunnion/shapes";
+import type { Geometry, Surface } from "@trunnion/shapes";
 import { Kind, layout, MOST_VERTICES } from "./layout.js";
 import { PolyhedronCopies } from "./polyhedron-copies.js";
+import { SurfaceCopies } from "./surface-copies.js";
 
 /** A surface that lies further than this from its shape's origin is not within 0.2 mm in f32 (m). */
 const SINGLE_PRECISION_REACH = 2048;
 
 /** Copies of lost shapes are left alone until they take this many bytes, and more than the others do. */
 const TOLERATED_WASTE = 1 << 16;
+
+/** Bodies that roam a vast surface leave copies behind them. Past this many bytes, those are cleared away. */
+const LEAST_BUDGET = 1 << 25;
 
 function leverOf(shape: Geometry): number {
   if (shape.type === "sphere") return 0;
@@ -47,17 +51,20 @@ function rankOf(kind: number, shape: Geometry): number {
 
 interface Copy {
   readonly shape: Shape;
-  readonly bytes: number;
+  bytes: number;
 }
 
 /** The library's shapes in the world's memory. A shape is copied when a contact first needs it. */
 export class ShapeCopies {
   readonly shapes: TableOf<typeof layout.tables.shapes>;
   readonly polyhedra: PolyhedronCopies;
+  readonly surfaces: SurfaceCopies;
   private readonly parts: readonly Table[];
   private readonly copies = new Map<number, Copy>();
   private version = Number.NaN;
   private waste = 0;
+  /** `NaN` for the step after a clearance, which shows how much is really in use. */
+  private budget = LEAST_BUDGET;
 
   constructor(
     owner: Tables,
@@ -65,21 +72,18 @@ export class ShapeCopies {
   ) {
     this.shapes = owner.create(layout.tables.shapes);
     this.polyhedra = new PolyhedronCopies(owner, this.shapes);
-    this.parts = Object.values(this.polyhedra.tables);
+    this.surfaces = new SurfaceCopies(owner);
+    this.parts = Object.values({ ...this.polyhedra.tables, ...this.surfaces.tables });
   }
 
   /** Forgets the shapes that have left the library. May move tables. */
   synchronize(): void {
     const { rows, version } = this.library;
-    if (version === this.version) return;
+    if (version !== this.version) this.copies.forEach(this.review, this);
     this.version = version;
-    for (const [row, copy] of this.copies) {
-      if (rows[row] === copy.shape) continue;
-      this.copies.delete(row);
-      this.shapes.clear(row);
-      this.waste += copy.bytes;
-    }
-    if (this.waste > TOLERATED_WASTE && 2 * this.waste > this.bytes) this.forgetAll();
+    const { bytes, waste } = this;
+    if (Number.isNaN(this.budget)) this.budget = Math.max(LEAST_BUDGET, 4 * bytes);
+    if (bytes > this.budget || (waste > TOLERATED_WASTE && 2 * waste > bytes)) this.forgetAll();
     if (this.shapes.count < rows.length) this.shapes.resize(rows.length);
   }
 
@@ -101,11 +105,34 @@ export class ShapeCopies {
     if (shape.type === "capsule") columns.halfHeight[at] = shape.halfHeight;
     if (shape.type === "box") columns.halfExtents.set(shape.halfExtents, at);
     if (kind !== Kind.other && (shape.type === "box" || shape.type === "hull")) this.polyhedra.add(row, shape);
+    if (shape.type === "mesh" || shape.type === "heightfield") {
+      const root = this.surfaces.add(shape);
+      columns.root[at] = root;
+      columns.solid[at] = Number(shape.solid);
+      columns.hasMaterials[at] = Number(shape.materials.length > 0);
+    }
     this.copies.set(row, { shape, bytes: this.bytes - before });
   }
 
+  /** Copies a branch of the tree of the surface in a row. See `SurfaceCopies.open`. May move tables. */
+  open(row: number, child: number): void {
+    const copy = this.copies.get(row) as Copy;
+    const before = this.bytes;
+    this.surfaces.open(copy.shape as Surface, child);
+    copy.bytes += this.bytes - before;
+  }
+
+  private review(copy: Copy, row: number): void {
+    if (this.library.rows[row] === copy.shape) return;
+    this.copies.delete(row);
+    this.shapes.clear(row);
+    this.waste += copy.bytes;
+  }
+
   private get bytes(): number {
-    return this.parts.reduce((sum, table) => sum + table.count * table.layout.rowBytes[0], 0);
+    let bytes = 0;
+    for (const table of this.parts) bytes += table.count * table.layout.rowBytes[0];
+    return bytes;
   }
 
   /** Those still in use are copied again on demand, which costs no more than the lost ones did. */
@@ -113,5 +140,6 @@ export class ShapeCopies {
     for (const table of [this.shapes, ...this.parts]) table.count = 0;
     this.copies.clear();
     this.waste = 0;
+    this.budget = Number.NaN;
   }
 }

@@ -29,7 +29,7 @@ export class Heightfield extends TreeSurface {
   readonly centroid: Vec3;
   readonly unitInertia: Tensor;
   readonly outerRadius: number;
-  protected readonly tree: BoxTree;
+  readonly tree: BoxTree;
   private readonly rows: number;
   private readonly columns: number;
   private readonly heights: Float64Array;

@@ -34,7 +34,7 @@ export class Mesh extends TreeSurface {
   readonly unitInertia: Tensor;
   readonly innerRadius: number;
   readonly outerRadius: number;
-  protected readonly tree: BoxTree;
+  readonly tree: BoxTree;
   private readonly vertices: Float64Array;
   private readonly indices: Uint32Array;
   /** For each triangle, `frontEdges` and above them `backEdges`. */

@@ -17,7 +17,7 @@ export abstract class TreeSurface implements Surface {
   abstract readonly unitInertia: Readonly<Tensor>;
   abstract readonly innerRadius: number;
   abstract readonly outerRadius: number;
-  protected abstract readonly tree: BoxTree;
+  abstract readonly tree: BoxTree;
   readonly rounding = 0;
   readonly rollingRadius = 0;
   readonly concave = true;
@@ -43,6 +43,14 @@ export abstract class TreeSurface implements Surface {
     unitNormal(out.corners, out.normal);
     this.connect(index, out);
     out.material = this.triangleMaterials ? this.triangleMaterials[index] : NONE;
+  }
+
+  leaf(node: number, visit: (triangle: number) => void): void {
+    const { links, items } = this.tree;
+    const search = this.take(0);
+    search.overlap(this.bounds);
+    for (let i = 0; i < links[2 * node + 1]; i++) this.open(items[links[2 * node] + i], node, search, visit);
+    this.idle.push(search);
   }
 
   overlap(box: Float64Array, visit: (triangle: number) => void): void {

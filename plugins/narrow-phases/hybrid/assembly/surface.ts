@@ -1,0 +1,52 @@
+// A sphere, a capsule, a box or a hull, B, against a mesh or a heightfield, A.
+import { splat } from "@trunnion/simd/lanes";
+import { abs4, axisX, axisY, combine, cross, scale, vector } from "@trunnion/simd/xyz";
+import { Kind, Outcome, shapes } from "layout";
+import { makeClusters, writeClusters } from "./clusters";
+import { findFacets } from "./facets";
+import { extent } from "./polyhedron";
+import { touchWithPolyhedron } from "./polyhedron-surface";
+import { Pair, WORKSPACE_BYTES } from "./records";
+import { touchWithRound } from "./round-surface";
+import { Terrain } from "./surface-records";
+
+/** How far a hull reaches along, or with `sign` -1 against, each axis of the pair's frame. */
+function reachOfHull(pair: Pair, sign: f32): v128 {
+  const x = extent(pair.shapeB, pair.towardsB(vector(sign, 0, 0)));
+  const y = extent(pair.shapeB, pair.towardsB(vector(0, sign, 0)));
+  return vector(x, y, extent(pair.shapeB, pair.towardsB(vector(0, 0, sign))));
+}
+
+/* @inline */ function findNearFacets(pair: Pair, terrain: Terrain, kindB: i32): i32 {
+  if (kindB === Kind.hull) return findFacets(pair, terrain, -reachOfHull(pair, -1), reachOfHull(pair, 1));
+  const y = axisY(pair.rotation);
+  let reach: v128;
+  if (kindB === Kind.box) {
+    const x = axisX(pair.rotation);
+    reach = combine(abs4(x), abs4(y), abs4(cross(x, y)), v128.load(shapes.halfExtentsAt(pair.shapeB)));
+  } else {
+    pair.segmentB.set(splat(0), y, shapes.halfHeight(pair.shapeB));
+    reach = scale(abs4(y), pair.segmentB.halfLength) + splat(pair.rounding);
+  }
+  return findFacets(pair, terrain, -reach, reach);
+}
+
+/** Writes the contact's manifolds, unless the `Outcome` that it returns asks for something first. */
+export function collideWithSurface(pair: Pair, kindB: i32): i32 {
+  const terrain = changetype<Terrain>(changetype<usize>(pair) + WORKSPACE_BYTES);
+  const outcome = findNearFacets(pair, terrain, kindB);
+  if (outcome !== Outcome.done) return outcome;
+  terrain.touchCount = 0;
+  terrain.coverCount = 0;
+  terrain.behindCount = 0;
+  terrain.isUnder = false;
+  terrain.isBeyondUs = false;
+  if (kindB <= Kind.capsule) touchWithRound(pair, terrain);
+  else touchWithPolyhedron(pair, terrain);
+
+  // The kit knows how to bring back a shape whose core has passed through the surface.
+  const isBehindAll = terrain.behindCount > 0 && terrain.behindCount === terrain.facetCount;
+  const hasSunk = terrain.touchCount === 0 && (terrain.isUnder || isBehindAll);
+  if (terrain.isBeyondUs || hasSunk || !makeClusters(pair, terrain)) return Outcome.needsKit;
+  return writeClusters(pair, terrain);
+}
