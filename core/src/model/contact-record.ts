@@ -39,6 +39,14 @@ export class ContactRecord implements Contacts {
     this.manifolds.write(contact, patches, count);
   }
 
+  resize(contact: number, count: number): void {
+    this.manifolds.resize(contact, count);
+  }
+
+  setMaterials(manifold: number, materialA: number, materialB: number): void {
+    writeMaterials(this.state, this.library, manifold, materialA, materialB);
+  }
+
   /** Walks the shorter of the two lists, so that a floor with thousands of contacts costs nothing. */
   find(a: number, b: number): number {
     const { firstContact, contactCount } = this.state.colliders.columns;

@@ -48,6 +48,23 @@ export class ManifoldWriter {
     }
   }
 
+  /** May move tables. */
+  resize(contact: number, count: number): void {
+    const manifolds = this.state.manifolds.columns;
+    let link = this.state.contacts.columns.manifold[contact] * MANIFOLD_STRIDE;
+    for (let index = 1; index < count; index++) {
+      if (manifolds.next[link] === NONE) {
+        const added = this.create(contact);
+        manifolds.next[link] = added;
+        writeMaterials(this.state, this.library, added, NONE, NONE);
+      }
+      link = manifolds.next[link] * MANIFOLD_STRIDE;
+    }
+    const spare = manifolds.next[link];
+    manifolds.next[link] = NONE;
+    this.release(spare);
+  }
+
   write(contact: number, patches: readonly Patch[], count: number): void {
     const { state } = this;
     const contacts = state.contacts.columns;

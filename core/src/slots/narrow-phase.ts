@@ -50,6 +50,14 @@ export interface Contacts {
    * one patch it may move tables.
    */
   write(contact: number, patches: readonly Patch[], count: number): void;
+  /**
+   * For a plugin that writes in place: gives a contact with a concave shape `count` manifolds, and at least one. It
+   * releases the last ones, or adds empty ones with the colliders' materials. Unless the contact has no point at all,
+   * each must have one by the end of `collide`. May move tables.
+   */
+  resize(contact: number, count: number): void;
+  /** For a plugin that writes in place: gives a manifold the materials of triangles, as in {@link Patch}. */
+  setMaterials(manifold: number, materialA: number, materialB: number): void;
   /** The contact of two colliders, or `NONE`. */
   find(colliderA: number, colliderB: number): number;
   /** Whether the bodies' types, the colliders' groups and masks, and any joint let two colliders have a contact. */
