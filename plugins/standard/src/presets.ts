@@ -4,6 +4,7 @@ import { bvh } from "@trunnion/bvh";
 import type { Config } from "@trunnion/core";
 import { semiImplicitEuler } from "@trunnion/euler";
 import { gjk } from "@trunnion/gjk";
+import { hybrid } from "@trunnion/hybrid";
 import { impulses } from "@trunnion/impulses";
 import { softStep } from "@trunnion/soft-step";
 import { treeQuery } from "@trunnion/tree-query";
@@ -13,7 +14,7 @@ import { velocityVerlet } from "@trunnion/verlet";
 export const game: Config = {
   integrator: semiImplicitEuler,
   broadPhase: bvh,
-  narrowPhase: gjk,
+  narrowPhase: hybrid,
   solver: softStep,
   query: treeQuery,
 };

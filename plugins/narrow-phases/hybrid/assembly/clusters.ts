@@ -25,7 +25,10 @@ function gather(pair: Pair, terrain: Terrain, cluster: Cluster): void {
   points.count = 0;
   for (let i = 0; i < terrain.touchCount; i++) {
     const touch = terrain.touch(i);
-    if (i === 0 || (touch.material === material && dot(touch.normal, seed) > SAME_PATCH && points.count < MOST_POINTS)) {
+    if (
+      i === 0 ||
+      (touch.material === material && dot(touch.normal, seed) > SAME_PATCH && points.count < MOST_POINTS)
+    ) {
       // A touch counts for less as it lifts off, so the normal never jumps.
       const nearness = MARGIN - touch.separation;
       sum = sum + scale(touch.normal, nearness * nearness);

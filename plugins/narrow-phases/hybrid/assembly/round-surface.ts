@@ -71,7 +71,14 @@ function touchEnd(pair: Pair, terrain: Terrain, facet: Facet, end: v128, feature
   return false;
 }
 
-/* @inline */ function offerApart(pair: Pair, terrain: Terrain, onCore: v128, apart: v128, feature: u32, material: i32): void {
+/* @inline */ function offerApart(
+  pair: Pair,
+  terrain: Terrain,
+  onCore: v128,
+  apart: v128,
+  feature: u32,
+  material: i32,
+): void {
   const distance = length(apart);
   if (distance <= pair.rounding * COINCIDENT) terrain.isBeyondUs = true;
   else terrain.offer(onCore, apart / splat(distance), distance - pair.rounding, feature, material, false);

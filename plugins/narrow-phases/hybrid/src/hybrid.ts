@@ -3,15 +3,15 @@ import {
   CONTACT_RECORD,
   type Contacts,
   inject,
-  MANIFOLD_STRIDE,
-  NONE,
-  type Shape,
   injectable,
+  MANIFOLD_STRIDE,
   type NarrowPhase,
+  NONE,
   OPTIONS,
   type OptionSchema,
   type OptionValues,
   SHAPE_LIBRARY,
+  type Shape,
   type ShapeLibrary,
   STATE,
   type State,
@@ -150,7 +150,11 @@ export class Hybrid implements NarrowPhase {
     const { anchors } = this.own;
     const { next, pointCount } = this.state.manifolds.columns;
     let manifold = this.state.contacts.columns.manifold[contact];
-    for (; manifold !== NONE && pointCount[manifold * MANIFOLD_STRIDE] > 0; manifold = next[manifold * MANIFOLD_STRIDE]) {
+    for (
+      ;
+      manifold !== NONE && pointCount[manifold * MANIFOLD_STRIDE] > 0;
+      manifold = next[manifold * MANIFOLD_STRIDE]
+    ) {
       const material = anchors.columns.material[manifold * anchors.layout.stride.material];
       this.record.setMaterials(manifold, surfaceIsA ? material : NONE, surfaceIsA ? NONE : material);
     }

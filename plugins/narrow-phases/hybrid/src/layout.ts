@@ -204,7 +204,11 @@ const ANCHORS = defineTable({
 });
 
 /** The contacts that WebAssembly could not finish, each with an {@link Outcome} and the number that goes with it. */
-const DEFERRED = defineTable({ name: "deferred", role: "scratch", columns: { contact: i32(), outcome: i32(), wanted: i32() } });
+const DEFERRED = defineTable({
+  name: "deferred",
+  role: "scratch",
+  columns: { contact: i32(), outcome: i32(), wanted: i32() },
+});
 
 /** The records of `assembly/records.ts`. */
 const WORKSPACE = defineTable({ name: "workspace", role: "scratch", columns: { bytes: u8() } });

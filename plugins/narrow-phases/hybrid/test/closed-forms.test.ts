@@ -48,8 +48,16 @@ describe("spheres and capsules", () => {
   });
 
   it("touch along the stretch that parallel capsules share", () => {
-    const found = touch({ shape: capsule(0.2, 1), position: ORIGIN }, { shape: capsule(0.2, 0.5), position: [0.39, 0.8, 0] });
-    expectPatch(found, [1, 0, 0], [0.3, 1].map((y) => [0.195, y, 0]), -0.01);
+    const found = touch(
+      { shape: capsule(0.2, 1), position: ORIGIN },
+      { shape: capsule(0.2, 0.5), position: [0.39, 0.8, 0] },
+    );
+    expectPatch(
+      found,
+      [1, 0, 0],
+      [0.3, 1].map((y) => [0.195, y, 0]),
+      -0.01,
+    );
   });
 
   it("touch at one point where capsules cross", () => {
@@ -58,11 +66,14 @@ describe("spheres and capsules", () => {
   });
 });
 
-it.each([sphere(0.4), capsule(0.4, 0.3), box(0.4), hullBox(0.4)])("parts a $type from its twin the short way", (shape) => {
-  const [manifold] = touch({ shape, position: [1, 2, 3] }, { shape, position: [1, 2, 3] });
-  expect(length(manifold.normal)).toBeCloseTo(1, 6);
-  expect(leastSeparation([manifold])).toBeCloseTo(-0.8, 5);
-});
+it.each([sphere(0.4), capsule(0.4, 0.3), box(0.4), hullBox(0.4)])(
+  "parts a $type from its twin the short way",
+  (shape) => {
+    const [manifold] = touch({ shape, position: [1, 2, 3] }, { shape, position: [1, 2, 3] });
+    expect(length(manifold.normal)).toBeCloseTo(1, 6);
+    expect(leastSeparation([manifold])).toBeCloseTo(-0.8, 5);
+  },
+);
 
 describe.each(SOLIDS)("on a %s", (_, solid) => {
   const table = { shape: solid(1, 0.5, 1), position: [0, -0.5, 0] };
@@ -74,12 +85,22 @@ describe.each(SOLIDS)("on a %s", (_, solid) => {
 
   it("a capsule is clipped where it overhangs", () => {
     const found = touch(table, { shape: capsule(0.1, 0.5), position: [0.8, 0.1, 0], rotation: ALONG_X });
-    expectPatch(found, UP, [0.3, 1].map((x) => [x, 0, 0]), 0);
+    expectPatch(
+      found,
+      UP,
+      [0.3, 1].map((x) => [x, 0, 0]),
+      0,
+    );
   });
 
   it("a capsule lies along an edge", () => {
     const found = touch(table, { shape: capsule(0.1, 0.5), position: [0.8, 0.06, 1.08], rotation: ALONG_X });
-    expectPatch(found, [0, 0.6, 0.8], [0.3, 1].map((x) => [x, 0, 1]), 0);
+    expectPatch(
+      found,
+      [0, 0.6, 0.8],
+      [0.3, 1].map((x) => [x, 0, 1]),
+      0,
+    );
   });
 
   it("a cube on a corner stands on the square that they share", () => {
@@ -96,7 +117,11 @@ describe.each(SOLIDS)("on a %s", (_, solid) => {
 
   it("crossed edges meet at a point", () => {
     const lower = { shape: solid(0.5), position: ORIGIN, rotation: turn([1, 0, 0], Math.PI / 4) };
-    const upper = { shape: solid(0.5), position: [0.1, Math.SQRT2 - 0.002, 0.2], rotation: turn([0, 0, 1], Math.PI / 4) };
+    const upper = {
+      shape: solid(0.5),
+      position: [0.1, Math.SQRT2 - 0.002, 0.2],
+      rotation: turn([0, 0, 1], Math.PI / 4),
+    };
     expectPatch(touch(lower, upper), UP, [[0.1, Math.SQRT1_2 - 0.001, 0]], -0.002);
   });
 });
@@ -140,7 +165,9 @@ describe("from step to step", () => {
 
   it("a trigger is entered by a tenth of a millimetre, and not missed by one", () => {
     for (const shape of [sphere(0.5), capsule(0.5, 0.2), box(0.5), hullBox(0.5)]) {
-      const world = worldOf([fixed(hullBox(1), ORIGIN, {}, { trigger: true }), body(shape, [1.5001, 0, 0])], { gravity: ORIGIN });
+      const world = worldOf([fixed(hullBox(1), ORIGIN, {}, { trigger: true }), body(shape, [1.5001, 0, 0])], {
+        gravity: ORIGIN,
+      });
       let entries = 0;
       world.on("triggerEnter", () => entries++);
       run(world, 2);

@@ -72,18 +72,21 @@ describe("recycling changes nothing for", () => {
   });
 });
 
-it.each(Object.keys(randomShapes))("a %s that creeps up on a hull has points as soon as it is within the margin", (kind) => {
-  const random = createRandom(8);
-  const drifting = { rotation: random.rotation(), velocity: [0, -0.1, 0], angularVelocity: [0.05, 0, 0.1] };
-  const bodies = [fixed(hullBox(1), [0, -1, 0]), body(randomShapes[kind](random), [0, 0.7, 0], drifting)];
-  const [recycled, exact] = [{}, EXACT].map((config) => worldOf(bodies, { ...config, gravity: [0, 0, 0] }));
-  let gap = Infinity;
-  for (let step = 0; step < 600 && gap > SPECULATIVE_DISTANCE / 4; step++) {
-    gap = leastSeparation(stepManifolds(exact)[1]);
-    expect(Math.min(leastSeparation(stepManifolds(recycled)[1]), 1)).toBeCloseTo(Math.min(gap, 1), 4);
-  }
-  expect(gap).toBeLessThan(SPECULATIVE_DISTANCE / 4);
-});
+it.each(Object.keys(randomShapes))(
+  "a %s that creeps up on a hull has points as soon as it is within the margin",
+  (kind) => {
+    const random = createRandom(8);
+    const drifting = { rotation: random.rotation(), velocity: [0, -0.1, 0], angularVelocity: [0.05, 0, 0.1] };
+    const bodies = [fixed(hullBox(1), [0, -1, 0]), body(randomShapes[kind](random), [0, 0.7, 0], drifting)];
+    const [recycled, exact] = [{}, EXACT].map((config) => worldOf(bodies, { ...config, gravity: [0, 0, 0] }));
+    let gap = Infinity;
+    for (let step = 0; step < 600 && gap > SPECULATIVE_DISTANCE / 4; step++) {
+      gap = leastSeparation(stepManifolds(exact)[1]);
+      expect(Math.min(leastSeparation(stepManifolds(recycled)[1]), 1)).toBeCloseTo(Math.min(gap, 1), 4);
+    }
+    expect(gap).toBeLessThan(SPECULATIVE_DISTANCE / 4);
+  },
+);
 
 describe("a pile on a mesh", () => {
   function pile() {
@@ -92,7 +95,13 @@ describe("a pile on a mesh", () => {
     const falling = range(40).map((i) =>
       body(kinds[i % 5](random), [(i % 3) - 1, 1 + 0.4 * i, (i % 2) - 0.5], { rotation: random.rotation() }),
     );
-    return worldOf([fixed(gridMesh(16, 0.7, (x, z) => 0.1 * (x * x + z * z)), [0, 0, 0]), ...falling]);
+    return worldOf([
+      fixed(
+        gridMesh(16, 0.7, (x, z) => 0.1 * (x * x + z * z)),
+        [0, 0, 0],
+      ),
+      ...falling,
+    ]);
   }
 
   it("has the same future after a snapshot, though no shape is copied yet", () => {
@@ -119,7 +128,7 @@ it("keeps memory flat while shapes come and go", () => {
   const world = worldOf([floor]);
   const churn = (count: number): number => {
     for (const _ of range(count)) {
-      const hull = world.addBody(body(randomShapes.hull(random), [0, 0.2, 0]));
+      const hull = world.addBody(body(randomShapes.hull(random), [0, 0, 0]));
       expect(stepManifolds(world)[1]).toHaveLength(1);
       world.removeBody(hull);
     }

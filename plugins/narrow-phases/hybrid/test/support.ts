@@ -10,7 +10,11 @@ export const dot = (a: V, b: V): number => a.reduce((sum, x, k) => sum + x * b[k
 export const length = (a: V): number => Math.sqrt(dot(a, a));
 export const distance = (a: V, b: V): number => length(sub(a, b));
 export const unit = (a: V): V => times(a, 1 / length(a));
-export const cross = (a: V, b: V): V => [a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]];
+export const cross = (a: V, b: V): V => [
+  a[1] * b[2] - a[2] * b[1],
+  a[2] * b[0] - a[0] * b[2],
+  a[0] * b[1] - a[1] * b[0],
+];
 export const turn = (axis: V, angle: number): V => [...times(unit(axis), Math.sin(angle / 2)), Math.cos(angle / 2)];
 export const range = (count: number): number[] => Array.from({ length: count }, (_, i) => i);
 
@@ -141,7 +145,10 @@ export interface Placed {
 
 /** The manifolds of one pair, with the normal from `a` to `b`. */
 export function touch(a: Placed, b: Placed, narrowPhase = "hybrid"): Manifold[] {
-  const bodies = [fixed(a.shape, a.position, { rotation: a.rotation }), body(b.shape, b.position, { rotation: b.rotation })];
+  const bodies = [
+    fixed(a.shape, a.position, { rotation: a.rotation }),
+    body(b.shape, b.position, { rotation: b.rotation }),
+  ];
   return stepManifolds(worldOf(bodies, { narrowPhase }))[1];
 }
 

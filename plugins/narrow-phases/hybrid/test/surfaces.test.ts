@@ -38,9 +38,19 @@ describe.each([
   ["heightfield", heightfield],
 ])("on a %s", (_, surface) => {
   it.each(SHAPES)("a $type slides over inner edges without feeling them", (shape) => {
-    for (const velocity of [[4, 0, 0], [3, 0, 3], [3.8, 0, 1.1]]) {
+    for (const velocity of [
+      [4, 0, 0],
+      [3, 0, 3],
+      [3.8, 0, 1.1],
+    ]) {
       const slider = body(shape, [-3, 0.25, -3], { velocity, rotation: ALONG_X }, { friction: 0 });
-      const world = worldOf([fixed(surface(24, 0.4, () => 0), ORIGIN), slider]);
+      const world = worldOf([
+        fixed(
+          surface(24, 0.4, () => 0),
+          ORIGIN,
+        ),
+        slider,
+      ]);
       run(world, 20);
       run(world, 70, () => expect(distance(world.bodies[1].velocity, velocity)).toBeLessThan(1e-4));
     }
@@ -71,7 +81,10 @@ describe.each([
   });
 
   it.each(SHAPES)("a $type in a groove has a patch on each side, and rests", (shape) => {
-    const groove = fixed(surface(4, 1, (_, z) => 0.5 * Math.abs(z)), ORIGIN);
+    const groove = fixed(
+      surface(4, 1, (_, z) => 0.5 * Math.abs(z)),
+      ORIGIN,
+    );
     const world = worldOf([groove, body(shape, [0.1, 0.4, 0], { rotation: ALONG_X })]);
     run(world, 120);
     const sides = stepManifolds(world)[1].map(({ normal }) => normal[2]);
@@ -90,7 +103,10 @@ describe.each([
 });
 
 it.each(SHAPES)("a mesh bears a $type on its back as on its front", (shape) => {
-  const found = touch({ shape: gridMesh(4, 0.3, () => 0), position: ORIGIN }, { shape, position: [0.1, -0.245, 0], rotation: ALONG_X });
+  const found = touch(
+    { shape: gridMesh(4, 0.3, () => 0), position: ORIGIN },
+    { shape, position: [0.1, -0.245, 0], rotation: ALONG_X },
+  );
   expect(distance(found[0].normal, [0, -1, 0])).toBeLessThan(1e-6);
   expect(leastSeparation(found)).toBeCloseTo(-0.005, 5);
 });
@@ -107,7 +123,15 @@ it("a box takes the friction of the triangles that it slides over", () => {
   const ground = gridMesh(4, 2, () => 0);
   const triangleMaterials = range(32).map((triangle) => Number((triangle >> 1) % 4 >= 2));
   const materials = [{ friction: 0 }, { friction: 0.08 }];
-  const world = worldOf([fixed({ ...ground, materials, triangleMaterials }, ORIGIN), body(box(0.25), [-1, 0.25, 0.5], { velocity: [3, 0, 0] })]);
-  const seen = range(45).map(() => stepManifolds(world)[1].map(({ friction }) => friction.toFixed(2)).sort().join());
+  const world = worldOf([
+    fixed({ ...ground, materials, triangleMaterials }, ORIGIN),
+    body(box(0.25), [-1, 0.25, 0.5], { velocity: [3, 0, 0] }),
+  ]);
+  const seen = range(45).map(() =>
+    stepManifolds(world)[1]
+      .map(({ friction }) => friction.toFixed(2))
+      .sort()
+      .join(),
+  );
   expect([...new Set(seen)]).toEqual(["0.00", "0.00,0.20", "0.20"]);
 });
