@@ -9,6 +9,7 @@ export { bvh } from "@trunnion/bvh";
 export { explicitEuler, implicitEuler, semiImplicitEuler } from "@trunnion/euler";
 export * from "@trunnion/field";
 export { gjk } from "@trunnion/gjk";
+export { hybrid } from "@trunnion/hybrid";
 export { grid } from "@trunnion/grid";
 export { impulses } from "@trunnion/impulses";
 export { octree } from "@trunnion/octree";
