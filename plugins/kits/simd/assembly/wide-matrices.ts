@@ -95,6 +95,12 @@ export class Factors {
     this.inverseZ = inverseOrZero(max4(m.zz - this.zx * m.xz - this.zy * rest, least * m.zz));
   }
 
+  @inline scaleInverse(s: v128): void {
+    this.inverseX = this.inverseX * s;
+    this.inverseY = this.inverseY * s;
+    this.inverseZ = this.inverseZ * s;
+  }
+
   /** The vector that the matrix takes to `b`. */
   @inline solve(b: Vec3): Vec3 {
     const forwardY = b.y - this.yx * b.x;

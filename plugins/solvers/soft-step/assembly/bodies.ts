@@ -31,6 +31,8 @@ export class Body {
   diagonal: v128;
   /** xy, xz, yz. */
   offDiagonal: v128;
+  /** The rotation vector from its stance. See `measureLeans`. */
+  lean: v128;
 
   /** Switches the ledger from one part of the velocity to the other. */
   @inline settle(): void {
@@ -105,6 +107,7 @@ export function prepareBodies(step: Step): void {
     body.angularLedger = zero4();
     body.rotation = loadDoubles(movers.rotationAt(mover));
     body.struck = 0;
+    body.lean = zero4();
     body.inverseMass = loadThree(movers.inverseMassAt(mover));
     body.diagonal = loadThree(movers.inverseInertiaAt(mover));
     body.offDiagonal = loadThree(movers.inverseInertiaAt(mover) + SECOND_HALF);

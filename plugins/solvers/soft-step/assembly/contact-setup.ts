@@ -88,6 +88,15 @@ export function contactBytes(): u64 {
   b.arm.clear();
   let weights = zero4();
   const arm = temporary<Vec3>();
+  const onFace = i32x4.gt_s(counts, i32x4.splat(2));
+  const leanA = temporary<Vec3>();
+  const leanB = temporary<Vec3>();
+  if (count > 2) {
+    a.gather(offsetof<Body>("lean"), leanA);
+    b.gather(offsetof<Body>("lean"), leanB);
+    leanA.keep(onFace);
+    leanB.keep(onFace);
+  }
   for (let k = 0; k < count; k++) {
     const point = contact.point(k);
     const present = i32x4.gt_s(counts, i32x4.splat(k));
@@ -97,6 +106,7 @@ export function contactBytes(): u64 {
     if (paired) {
       armsA.gather(3 * k * sizeof<f32>(), arm);
       arm.keep(present);
+      if (count > 2) arm.subtract(leanA.cross(arm));
       a.arm.addScaled(arm, weight);
       point.torqueA.copy(arm.cross(normal));
       point.spinA.copy(a.inverseInertia * point.torqueA);
@@ -104,6 +114,7 @@ export function contactBytes(): u64 {
     }
     armsB.gather(3 * k * sizeof<f32>(), arm);
     arm.keep(present);
+    if (count > 2) arm.subtract(leanB.cross(arm));
     b.arm.addScaled(arm, weight);
     point.torqueB.copy(arm.cross(normal));
     point.spinB.copy(b.inverseInertia * point.torqueB);

@@ -16,6 +16,7 @@ import { gearBytes, prepareGears, pushGears, relaxGears, reportGears, warmGears 
 import { resolveImpacts } from "./impacts";
 import { pushJoints, relaxJoints, warmJoints } from "./joint-passes";
 import { jointBytes, prepareJoints, reportJoints } from "./joint-setup";
+import { measureLeans } from "./lean";
 import { turnJointed } from "./rotations";
 import { currentStep } from "./step";
 
@@ -46,9 +47,10 @@ export function softenJoints(stiffness: f32, damping: f32): void {
 }
 
 /** Fills the bundles, and returns how many can bounce. No table may move from here to `report`. */
-export function prepare(): i32 {
+export function prepare(leanTolerance: f32): i32 {
   const step = currentStep();
   prepareBodies(step);
+  measureLeans(step, leanTolerance);
   step.contacts = bundles.lineAt(0);
   step.joints = prepareContacts(step, step.contacts);
   step.gears = prepareJoints(step, step.joints);
@@ -63,15 +65,18 @@ export function configureImpacts(rounds: i32, lead: f32): void {
 }
 
 /** Runs between the integrator's kick and turn. Contacts come last in each pass, so that they win over joints. */
-export function substep(): void {
+export function substep(index: i32, substeps: i32): void {
   const step = currentStep();
+  // Each two substeps go over the joints forwards, backwards, backwards and forwards. Sweeps in one direction feed a
+  // wave that runs round the joints of a light hub.
+  const second = (index & 1) === 1;
   if (step.bouncyCount > 0) resolveImpacts(step);
   else loadVelocities(step);
 
   warmJoints(step, step.joints, step.gears);
   warmGears(step, step.gears, step.end);
   pushGears(step, step.gears, step.end);
-  pushJoints(step, step.joints, step.gears);
+  pushJoints(step, second);
   settleAll(step);
   pushContacts(step, step.contacts, step.joints);
 
@@ -80,7 +85,7 @@ export function substep(): void {
 
   settleJointed(step);
   relaxGears(step, step.gears, step.end);
-  relaxJoints(step, step.joints, step.gears);
+  relaxJoints(step, !second && index + 1 < substeps);
   settleJointed(step);
   relaxContacts(step, step.contacts, step.joints);
   storeVelocities(step);

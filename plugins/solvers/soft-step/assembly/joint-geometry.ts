@@ -161,6 +161,10 @@ export function linearise(joint: Joint): void {
     joint.pin.factor(k);
   }
   if (joint.hasRows) lineariseRows(joint, rotationA, rotationB, mobility);
+  if (v128.any_true(joint.share < splat(1))) {
+    joint.pin.scaleInverse(joint.share);
+    for (let row = joint.firstRow; joint.owns(row); row = row.next) row.mass = row.mass * joint.share;
+  }
 }
 
 /** Follows the bodies through the substep that they have just made. */

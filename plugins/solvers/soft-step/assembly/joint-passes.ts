@@ -91,9 +91,17 @@ export function warmJoints(step: Step, begin: usize, end: usize): void {
   }
 }
 
-export function pushJoints(step: Step, begin: usize, end: usize): void {
+/* @inline */ function nextJoint(at: usize, backwards: bool): usize {
+  return backwards ? changetype<Joint>(at).previous : at + changetype<Joint>(at).size;
+}
+
+export function pushJoints(step: Step, backwards: bool): void {
   const softness = step.jointSoftness;
-  for (let at = begin; at < end; at += changetype<Joint>(at).size) {
+  for (
+    let at = backwards ? step.lastJoint : step.joints;
+    at >= step.joints && at < step.gears;
+    at = nextJoint(at, backwards)
+  ) {
     const joint = changetype<Joint>(at);
     step.reset();
     const a = joint.a.velocity();
@@ -111,8 +119,12 @@ export function pushJoints(step: Step, begin: usize, end: usize): void {
   }
 }
 
-export function relaxJoints(step: Step, begin: usize, end: usize): void {
-  for (let at = begin; at < end; at += changetype<Joint>(at).size) {
+export function relaxJoints(step: Step, backwards: bool): void {
+  for (
+    let at = backwards ? step.lastJoint : step.joints;
+    at >= step.joints && at < step.gears;
+    at = nextJoint(at, backwards)
+  ) {
     const joint = changetype<Joint>(at);
     step.reset();
     follow(joint);

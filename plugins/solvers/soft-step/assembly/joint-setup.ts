@@ -2,7 +2,7 @@
 
 import { splat } from "@trunnion/simd/lanes";
 import { temporary } from "@trunnion/simd/temporaries";
-import { where, zero4 } from "@trunnion/simd/wide-numbers";
+import { where, withLane, zero4 } from "@trunnion/simd/wide-numbers";
 import { Records } from "@trunnion/simd/wide-records";
 import { Quat, Vec3 } from "@trunnion/simd/wide-vectors";
 import {
@@ -76,6 +76,19 @@ export function jointBytes(step: Step): u64 {
   for (let k = 0; k < 4; k++) rotation.setAt(lane, k, <f32>element(frame, 3 + k));
 }
 
+/** A body with more joints than this is a hub. */
+const MOST_JOINTS_AT_FULL_MASS: i32 = 6;
+
+/** Splits a hub's mass among its joints (after Tonge et al. 2012). Each would else undo the last, and they would ring. */
+/* @inline */ function shareOf(moverA: i32, moverB: i32): f32 {
+  const jointsA = max(bodies.jointCount(movers.body(moverA)), MOST_JOINTS_AT_FULL_MASS);
+  const jointsB = max(bodies.jointCount(movers.body(moverB)), MOST_JOINTS_AT_FULL_MASS);
+  if (jointsA + jointsB === 2 * MOST_JOINTS_AT_FULL_MASS) return 1;
+  const a = max(max(movers.inverseMass(moverA, 0), movers.inverseMass(moverA, 1)), movers.inverseMass(moverA, 2));
+  const b = max(max(movers.inverseMass(moverB, 0), movers.inverseMass(moverB, 1)), movers.inverseMass(moverB, 2));
+  return a + b > 0 ? <f32>(((a + b) * MOST_JOINTS_AT_FULL_MASS) / (a * jointsA + b * jointsB)) : 1;
+}
+
 /** Puts a joint in one lane of a bundle whose `signature` and `size` are set. */
 export function attachJoint(step: Step, joint: Joint, lane: i32, index: i32, moverA: i32, moverB: i32): void {
   const centreA = changetype<usize>(temporary<Vec3>());
@@ -89,6 +102,7 @@ export function attachJoint(step: Step, joint: Joint, lane: i32, index: i32, mov
     <f32>(element(centreB, 1) - element(centreA, 1)),
     <f32>(element(centreB, 2) - element(centreA, 2)),
   );
+  joint.share = withLane(joint.share, lane, shareOf(moverA, moverB));
   if (!joint.hasRows) return;
   setFrame(joint.frameA, lane, joints.frameAAt(index));
   setFrame(joint.frameB, lane, joints.frameBAt(index));
@@ -158,12 +172,15 @@ function startWarm(step: Step, joint: Joint): void {
 /** Returns where the bundles end. */
 export function prepareJoints(step: Step, begin: usize): usize {
   let at = begin;
+  step.lastJoint = 0;
   for (let place = contactConstraints.count(); place < step.firstGear; ) {
     const lanes = jointLanes(step, place);
     const joint = changetype<Joint>(at);
     joint.signature = signatureOf(jointAt(place));
     joint.size = jointSize(joint.signature);
     step.reset();
+    joint.previous = step.lastJoint;
+    step.lastJoint = at;
     let displaced = false;
     for (let lane = 0; lane < 4; lane++) {
       const constraint = queue.sorted(place + min(lane, lanes - 1));

@@ -116,8 +116,12 @@ const FRAMES_BYTES: usize = 3 * offsetof<Quat>() + offsetof<Vec3>();
 export class Joint {
   signature: u32;
   size: usize;
+  /** The address of the bundle before it, or 0. */
+  previous: usize;
   /** The bundle's unit of mass (kg). */
   unit: v128;
+  /** The share of their effective mass that locks and limits use: below 1 on a light body with very many joints. */
+  share: v128;
 
   /** The rows of `joints`. */
   @inline get rows(): Records {

@@ -43,6 +43,8 @@ export class Step {
   joints: usize;
   gears: usize;
   end: usize;
+  /** The last bundle of joints, or 0. */
+  lastJoint: usize;
   /** The substep (s). */
   h: v128;
   /** 1 / h. */

@@ -36,6 +36,9 @@ const SPIN_AXIS = JointAxis.count;
 /** By manifold: 1 more than the colour that it last had, or 0. The order of solving must last, or stacks never settle. */
 const COLOURS = defineTable({ name: "colours", role: "cache", columns: { colour: u8() } });
 
+/** By body: the rotation from which its lean counts. */
+const STANCES = defineTable({ name: "stances", role: "cache", columns: { rotation: f32(4) } });
+
 /** By joint: the forces of the last substep, which start the next. */
 const JOINT_LOADS = defineTable({
   name: "jointLoads",
@@ -66,6 +69,7 @@ export const layout = {
     contactConstraints: CONTACT_CONSTRAINTS,
     jointConstraints: JOINT_CONSTRAINTS,
     colours: COLOURS,
+    stances: STANCES,
     jointLoads: JOINT_LOADS,
     marks: MARKS,
     queue: QUEUE,

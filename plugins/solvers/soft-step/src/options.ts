@@ -21,6 +21,13 @@ export const options = {
     min: 0,
     max: 1000,
   },
+  leanTolerance: {
+    description:
+      "A body that rests on a face and leans by less than this feels no torque from the lean (rad). It keeps tall stacks up, and shifts the angle of tipping by as much.",
+    default: 0.01,
+    min: 0,
+    max: 0.2,
+  },
   jointStiffness: {
     description: "The natural frequency of a joint's locks and limits, in cycles per substep.",
     default: 0.25,
@@ -29,7 +36,7 @@ export const options = {
   },
   jointDamping: {
     description: "The damping ratio of a joint's locks and limits.",
-    default: 2,
+    default: 10,
     min: 0,
     max: 1000,
   },

@@ -25,9 +25,9 @@ interface Calls {
   plan(h: number, constrained: number, moving: number): number;
   softenContacts(stiffness: number, staticStiffness: number, damping: number): void;
   softenJoints(stiffness: number, damping: number): void;
-  prepare(): number;
+  prepare(leanTolerance: number): number;
   configureImpacts(rounds: number, lead: number): void;
-  substep(): void;
+  substep(index: number, substeps: number): void;
   report(substeps: number): void;
 }
 
@@ -61,6 +61,7 @@ export class SoftStep implements Solver {
       contactConstraints,
       jointConstraints,
       colours: owner.create(layout.tables.colours),
+      stances: owner.create(layout.tables.stances),
       jointLoads: owner.create(layout.tables.jointLoads),
       marks: owner.create(layout.tables.marks),
       queue: owner.create(layout.tables.queue),
@@ -77,7 +78,7 @@ export class SoftStep implements Solver {
     if (busy) this.prepare(h);
     for (let i = 0; i < substeps; i++) {
       dynamics.kick(h);
-      if (busy) module.calls.substep();
+      if (busy) module.calls.substep(i, substeps);
       else dynamics.drift(h);
       dynamics.turn(h);
     }
@@ -86,9 +87,10 @@ export class SoftStep implements Solver {
 
   private prepare(h: number): void {
     const { dynamics, module, settings } = this;
-    const { manifolds, joints, movers, contactConstraints, jointConstraints } = this.tables;
-    const { colours, jointLoads, marks, queue, workspace, bundles } = this.tables;
+    const { bodies, manifolds, joints, movers, contactConstraints, jointConstraints } = this.tables;
+    const { colours, stances, jointLoads, marks, queue, workspace, bundles } = this.tables;
     if (colours.count < manifolds.count) colours.resize(manifolds.count);
+    if (stances.count < bodies.count) stances.resize(bodies.count);
     if (jointLoads.count < joints.count) jointLoads.resize(joints.count);
     // A table that moves keeps only the rows that it counts.
     const claim = (table: { count: number; reserve(rows: number): void }, rows: number): void => {
@@ -104,7 +106,7 @@ export class SoftStep implements Solver {
     const { calls } = module;
     calls.softenContacts(settings.contactStiffness, settings.staticStiffness, settings.contactDamping);
     calls.softenJoints(settings.jointStiffness, settings.jointDamping);
-    if (calls.prepare() > 0) calls.configureImpacts(settings.impactRounds, this.lead(h));
+    if (calls.prepare(settings.leanTolerance) > 0) calls.configureImpacts(settings.impactRounds, this.lead(h));
   }
 
   /**
