@@ -1,7 +1,7 @@
-// Prints the workspace that is named and all those that it depends on, one to a line.
+// Prints the workspaces that are named and all those that they depend on, one to a line.
 import { readFileSync } from "node:fs";
 
-const names = new Set([process.argv[2]]);
+const names = new Set(process.argv.slice(2));
 for (const name of names) {
   const { dependencies, peerDependencies } = JSON.parse(readFileSync(`node_modules/${name}/package.json`, "utf8"));
   for (const dependency of Object.keys({ ...dependencies, ...peerDependencies })) {
