@@ -21,7 +21,7 @@ await build({
   dts: false,
   logLevel: "error",
   deps: { alwaysBundle: () => true },
-  inputOptions: { resolve: { conditionNames: ["trunnion-source", "browser", "import", "default"] } },
+  inputOptions: { resolve: { conditionNames: ["trunnion-source", "browser", "module", "import", "default"] } },
 });
 
 const runWith = (program) => execFileSync(program, [script], { encoding: "utf8", timeout: TIMEOUT }).trim();

@@ -15,5 +15,8 @@ const schema = toJsonSchema(sceneSchema({ shape: shapeSchema, joint: jointSchema
   overrideSchema: ({ valibotSchema }) => valibotSchema.json,
 });
 
+// The kernel checks in code that a joint has a body or, as a gear, two joints.
+schema.properties.joints.items.oneOf = [{ required: ["b"] }, { required: ["jointA", "jointB"] }];
+
 const text = JSON.stringify({ $schema: schema.$schema, title: "Trunnion scene, version 1", ...schema }, null, 2);
 writeFileSync(new URL("../.dist/scene.schema.json", import.meta.url), `${text}\n`);

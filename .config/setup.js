@@ -33,4 +33,4 @@ function run(notice, command) {
 if (modified("package-lock.json") > modified("node_modules/.package-lock.json")) {
   run("Installing the dependencies...", "npm install --no-save --ignore-scripts --include=dev --no-audit --no-fund");
 }
-if (Math.max(...SOURCES.map(newest)) > modified(BUILT)) run("Building...", "npm run build");
+if (Math.max(...SOURCES.map(newest)) > modified(BUILT)) run("Building Trunnion...", "npm run build");

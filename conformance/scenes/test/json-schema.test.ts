@@ -5,7 +5,7 @@ import { expect, test } from "vitest";
 import { examples } from "../src/index.js";
 
 const schema = createRequire(import.meta.url)("../../../.dist/scene.schema.json");
-const validate = new Ajv({ allowUnionTypes: true, strictTuples: false }).compile(schema);
+const validate = new Ajv({ strictTypes: false, strictTuples: false }).compile(schema);
 
 function faultsOf(scene) {
   validate(JSON.parse(JSON.stringify(scene)));
