@@ -99,7 +99,10 @@ export const SHAPE_TESTS = token<ShapeTests>("shapeTests");
 
 /** Keeps bodies from catching on the seams between static colliders. */
 export interface Seams {
-  /** Called after the narrow phase. Sets or clears `ContactFlag.hidden` on the active contacts. */
+  /**
+   * Called after the narrow phase. Sets or clears `ContactFlag.hidden` on the active contacts, and may set the
+   * `pointCount` of some, but not all, of a contact's manifolds to zero.
+   */
   mend(): void;
 }
 
@@ -113,7 +116,8 @@ export interface Continuous {
    * and `center` and `rotation` at its end. Colliders' poses and boxes are still those of the start.
    *
    * `fast` lists the rows of the awake bodies that moved far for their thickness. `fractions` comes filled with 1.
-   * Lowering an entry makes the kernel move that body back to that fraction of its path, with its velocity kept.
+   * Lowering an entry makes the kernel move that body back to that fraction of its path, with its velocity kept,
+   * but for any spin beyond 45 degrees in a step.
    */
   sweep(fast: Int32Array, fractions: Float64Array): void;
 }

@@ -19,8 +19,9 @@ export interface NarrowPhase {
   /**
    * The fraction of the step, up to `limit`, at which two colliders first come within `target` metres of each other,
    * as their bodies go from `previousCenter` and `previousRotation` to `center` and `rotation`. `Infinity` if they do
-   * not. Parts that start that close count only if they would pass through each other. Continuous collision asks it
-   * of the few pairs with a fast body. A body that is not awake stands still.
+   * not. Parts that start that close count only if they would pass through each other. A graze that stays shallow
+   * need not count. Continuous collision asks it of the few pairs with a fast body. A body that is not awake stands
+   * still.
    */
   timeOfImpact(colliderA: number, colliderB: number, target: number, limit: number): number;
 }

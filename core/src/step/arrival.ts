@@ -9,6 +9,9 @@ import type { State } from "../state/state.js";
 /** A body is fast if its surface moves more than this share of its thickness in a step. */
 const FAST_SHARE = 0.5;
 
+/** A body that continuous collision stops keeps no more spin than turns it this far in a step (rad). */
+const STOPPED_TURN = Math.PI / 4;
+
 /** Whether the centre at `center[at]` and the six velocities at `velocity[velocityAt]` are finite and within bounds. */
 export function withinBounds(center: Float64Array, at: number, velocity: Float64Array, velocityAt: number): boolean {
   for (let i = 0; i < 3; i++) {
@@ -107,8 +110,24 @@ export class ArrivalStage {
     const bodies = this.state.bodies.columns;
     for (let i = 0; i < count; i++) {
       const body = this.fast[i];
-      if (fractions[i] < 1) poseAt(bodies, body, fractions[i], bodies.center, 3 * body, bodies.rotation, 4 * body);
+      if (fractions[i] >= 1) continue;
+      poseAt(bodies, body, fractions[i], bodies.center, 3 * body, bodies.rotation, 4 * body);
+      this.tameSpin(body);
     }
+  }
+
+  /**
+   * The path of a large turn lags behind the spin at first, and past half a turn runs against it. A body would be swept
+   * into the very surface that the solver has it leaving, a little further in each step, until it came through.
+   */
+  private tameSpin(body: number): void {
+    const { velocity, lever } = this.state.bodies.columns;
+    const at = 6 * body + 3;
+    let squared = 0;
+    for (let i = at; i < at + 3; i++) squared += velocity[i] * velocity[i];
+    const angle = Math.sqrt(squared) * this.state.settings.dt;
+    if (angle <= STOPPED_TURN || lever[body] === 0) return;
+    for (let i = at; i < at + 3; i++) velocity[i] *= STOPPED_TURN / angle;
   }
 
   place(moving: number): void {

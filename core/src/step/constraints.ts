@@ -110,7 +110,7 @@ export class ConstraintStage {
     const { row } = state.activeContacts.columns;
     const contacts = state.contacts.columns;
     const { flags, separation, bodyA, bodyB } = contacts;
-    const { next } = state.manifolds.columns;
+    const { next, pointCount } = state.manifolds.columns;
     const { manifold, moverA, moverB } = state.contactConstraints.columns;
     let count = 0;
     for (let i = 0, end = state.activeContacts.count; i < end; i++) {
@@ -125,8 +125,11 @@ export class ConstraintStage {
       for (let patch = contacts.manifold[contact]; patch !== NONE; ) {
         manifold[count] = patch;
         moverA[count] = a;
-        moverB[count++] = b;
-        patch = flags[contact] & ContactFlag.concave ? next[patch * MANIFOLD_STRIDE] : NONE;
+        moverB[count] = b;
+        // Mending seams may have emptied one of several.
+        const several = flags[contact] & ContactFlag.concave;
+        if (!several || pointCount[patch * MANIFOLD_STRIDE] > 0) count++;
+        patch = several ? next[patch * MANIFOLD_STRIDE] : NONE;
       }
     }
     state.contactConstraints.count = count;

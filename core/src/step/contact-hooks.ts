@@ -84,7 +84,7 @@ export class ContactHooks {
       if (contacts.flags[contact] & (ContactFlag.trigger | ContactFlag.hidden)) continue;
       for (let manifold = contacts.manifold[contact]; manifold !== NONE; ) {
         const pending = new Pending(this.kernel, contact, manifold, wasDropped);
-        this.hooks.call(pending, this.kernel.events.errors);
+        if (pending.points.length > 0) this.hooks.call(pending, this.kernel.events.errors);
         try {
           this.apply(contact, manifold * MANIFOLD_STRIDE, pending);
         } catch (error) {

@@ -38,7 +38,9 @@ const FACING = 0.01;
 /** A manifold against a static collider. */
 class Footing {
   contact = NONE;
+  manifold = NONE;
   collider = NONE;
+  buried = false;
   /** Out of the static collider. */
   readonly normal = new Vector();
   /** On the static surface, in the world. */
@@ -110,15 +112,25 @@ class SeamMender implements Seams {
     const reach = this.state.bodies.columns.reach[this.state.colliders.columns.body[mover]];
     this.footingCount = 0;
     for (let at = last; at >= 0; at = touching[at + 2] - 1) this.addFootings(touching[at], mover);
-    // The footings of one contact follow each other, and it is hidden only if all of them are buried.
+    // The footings of one contact follow each other.
     for (let first = 0, next = 0; first < this.footingCount; first = next) {
       const { contact } = footings[first];
-      let buried = true;
+      let all = true;
       for (; next < this.footingCount && footings[next].contact === contact; next++) {
-        buried &&= this.isBuried(footings[next], reach);
+        footings[next].buried = this.isBuried(footings[next], reach);
+        all &&= footings[next].buried;
       }
-      if (buried) flags[contact] |= ContactFlag.hidden;
+      if (all) flags[contact] |= ContactFlag.hidden;
+      else for (let i = first; i < next; i++) if (footings[i].buried) this.empty(footings[i].manifold);
     }
+  }
+
+  /** A mesh may be truly touched in one place and buried in another, and only whole contacts can be hidden. */
+  private empty(manifold: number): void {
+    const { pointCount, impulse } = this.state.manifolds.columns;
+    const at = manifold * MANIFOLD_STRIDE;
+    pointCount[at] = 0;
+    impulse.fill(0, at, at + 3);
   }
 
   private addFootings(contact: number, mover: number): void {
@@ -132,6 +144,8 @@ class SeamMender implements Seams {
       if (this.footingCount === this.footings.length) this.footings.push(new Footing());
       const footing = this.footings[this.footingCount++];
       footing.contact = contact;
+      footing.manifold = m;
+      footing.buried = false;
       footing.collider = moverIsA ? contacts.columns.colliderB[contact] : contacts.columns.colliderA[contact];
       footing.normal.read(normal, at).scaled(footing.normal, moverIsA ? -1 : 1);
       footing.count = pointCount[at];
@@ -145,10 +159,9 @@ class SeamMender implements Seams {
   }
 
   private isBuried(footing: Footing, reach: number): boolean {
-    const { flags } = this.state.contacts.columns;
     for (let i = 0; i < this.footingCount; i++) {
       const floor = this.footings[i];
-      if (floor.contact === footing.contact || flags[floor.contact] & ContactFlag.hidden) continue;
+      if (floor.contact === footing.contact || floor.buried) continue;
       if (floor.separation > Math.max(footing.separation, 0) + LINEAR_SLOP) continue;
       if (!this.liesUnder(footing, floor, reach) || this.risesAbove(footing, floor)) continue;
       // Of two that bury each other, the deeper stays.

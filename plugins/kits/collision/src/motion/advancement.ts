@@ -6,6 +6,7 @@ import { Vector } from "../vector.js";
 import { Path } from "./path.js";
 
 const MAX_ADVANCES = 100;
+const MAX_BISECTIONS = 20;
 
 /** The search for a deep overlap lets turning hold it to no smaller steps than this, or a wheel would take hundreds. */
 const STRIDE = 1 / 48;
@@ -45,7 +46,8 @@ export class Advancement {
     if (gap <= target + tolerance) {
       this.firstTouch = 0;
       const deep = this.advance(0, Math.min(gap, 0) - this.allowance, this.allowance / 8, STRIDE);
-      return deep <= limit ? deep : Infinity;
+      const stop = deep <= 1 ? this.backOut(gap, deep) : Infinity;
+      return stop <= limit ? stop : Infinity;
     }
     const touch = this.advance(0, target, tolerance, 0);
     if (touch > limit) return Infinity;
@@ -55,6 +57,27 @@ export class Advancement {
     // A shallow hit counts if it ends pressed into the face that it met. One on a seam ends on another face.
     this.measure(1);
     return axis.separation < -LINEAR_SLOP && axis.normal.dot(this.normal) > SAME_FACE ? touch : Infinity;
+  }
+
+  /**
+   * Bisects for when parts that started `gap` apart, and are in too deep at `deep`, began to go in. Leaving them as deep
+   * as they may be would let a tumbling body work its way through, one corner after another.
+   */
+  private backOut(gap: number, deep: number): number {
+    const { axis } = this;
+    let level = Math.min(gap, 0);
+    let early = 0;
+    let late = deep;
+    for (let i = 0; i < MAX_BISECTIONS; i++) {
+      const t = (early + late) / 2;
+      this.measure(t);
+      level = Math.max(level, Math.min(axis.separation, 0));
+      const depth = level - axis.separation;
+      if (depth > this.allowance / 8) late = t;
+      else if (depth < this.allowance / 16) early = t;
+      else return t;
+    }
+    return late;
   }
 
   /** Whether the parts start more than `gap` apart and come that near. */

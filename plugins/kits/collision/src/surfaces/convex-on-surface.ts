@@ -73,9 +73,7 @@ export class ConvexOnSurface {
       if (height < 0) facet.flip();
       if (Math.abs(height) > part.outerRadius + SPECULATIVE_DISTANCE) continue;
       if (this.meetPlane(facet, part) > SPECULATIVE_DISTANCE) continue;
-      // A deep point may have come round the rim of the surface rather than through this face.
-      const plain = facet.axis.separation > -part.innerRadius && facet.holds(facet.axis.point, facet.normal);
-      if (plain) this.accept(facet, part);
+      if (this.isPlainlyOver(facet, part)) this.accept(facet, part);
       else if (++this.waiting === facets.length) facets.push(new Facet());
     }
     this.testWaiting(part);
@@ -97,6 +95,14 @@ export class ConvexOnSurface {
     axis.separation = height - part.rounding;
     axis.witnessed = true;
     return axis.separation;
+  }
+
+  /** Whether the lowest point is over the face, and cannot have come there round a ridge or a rim by a shorter way. */
+  private isPlainlyOver(facet: Facet, part: Part): boolean {
+    const { point, separation } = facet.axis;
+    if (separation < -part.innerRadius || !facet.holds(point, facet.normal)) return false;
+    if (separation >= 0 || part.kind === PartKind.sphere || facet.sharpEdges() === 0) return true;
+    return facet.nearestOnEdges(point, this.u).squaredDistance(point) >= separation * separation;
   }
 
   private testWaiting(part: Part): void {
@@ -149,9 +155,13 @@ export class ConvexOnSurface {
     this.clip(facet, part, facet.axis);
     if (this.found.count === 0) return;
     this.keep(facet, part);
+    this.addCover(facet.axis);
+  }
+
+  private addCover(axis: Axis): void {
     if (this.coverCount === MAX_COVERS) return;
     if (this.coverCount === this.covers.length) this.covers.push(new Axis());
-    this.covers[this.coverCount++].copy(facet.axis);
+    this.covers[this.coverCount++].copy(axis);
   }
 
   /** Deals with a triangle that is under a cover, and returns whether it is. */
@@ -199,6 +209,12 @@ export class ConvexOnSurface {
       else if (facet.sharpEdges() !== 0) return false;
     }
     this.keep(facet, part);
+    if (this.coverCount > 0) return true;
+    const { axis } = facet;
+    axis.normal.copy(found.normal);
+    axis.point.along(deepest.position, found.normal, -deepest.separation / 2);
+    axis.separation = -part.reach(found.normal, -1) - axis.point.dot(found.normal);
+    if (axis.separation > deepest.separation - this.tolerance) this.addCover(axis);
     return true;
   }
 
