@@ -43,6 +43,7 @@ export const LIMITS = {
   /** The longest step (s). */
   longestStep: 10,
   substeps: 10_000,
+  threads: 64,
   /** The memory of one world (bytes). */
   memory: 0x8000_0000,
 } as const;

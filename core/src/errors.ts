@@ -8,6 +8,7 @@ export type ErrorCode =
   | "busy"
   | "limit"
   | "unsupported"
+  | "worker-died"
   | "invalid-plugin"
   | "invalid-file"
   | "snapshot-truncated"

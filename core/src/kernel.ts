@@ -25,10 +25,12 @@ import { CONTACT_RECORD, NARROW_PHASE } from "./slots/narrow-phase.js";
 import { CANDIDATES } from "./slots/query.js";
 import { DYNAMICS } from "./slots/solver.js";
 import { SYSTEM_HOST } from "./slots/system.js";
+import { THREADS } from "./slots/threads.js";
 import { ContactFlag } from "./state/contacts.js";
 import { type Settings, STATE, State } from "./state/state.js";
 import { MoverDynamics } from "./step/dynamics.js";
 import { Pipeline } from "./step/pipeline.js";
+import { Crew } from "./threads/crew.js";
 import type { ConfigLayer } from "./wiring/config.js";
 import type { Plugin, SystemPlugin } from "./wiring/plugin.js";
 import { type Catalog, findPlugin, resolveSetup, type Setup } from "./wiring/setup.js";
@@ -41,6 +43,7 @@ export class Kernel {
   readonly wiring = new Wiring(this.store);
   readonly state = new State(this.tables);
   readonly events = new Events();
+  readonly crew = new Crew(this.store);
 
   readonly names = new Map<string, Entry>();
   readonly bodies: Roster<Body> = new Roster(this, "body", Body);
@@ -87,6 +90,7 @@ export class Kernel {
     this.setup = setup;
     Object.assign(this.state.settings, settings);
     wiring.provide(MEMORY, this.store);
+    wiring.provide(THREADS, this.crew);
     wiring.provide(STATE, this.state);
     wiring.provide(SHAPE_LIBRARY, this.shapes);
     wiring.provide(CONTACT_RECORD, this.contacts);
@@ -98,17 +102,23 @@ export class Kernel {
       collide: () => wiring.plugin("narrowPhase").collide(),
       timeOfImpact: (a, b, target, limit) => wiring.plugin("narrowPhase").timeOfImpact(a, b, target, limit),
     });
-    wiring.seat(setup);
+    this.adopt(setup);
     wiring.install(catalog.kits);
   }
 
   configure(layer: ConfigLayer): void {
     const { setup, settings } = resolveSetup(this.catalog, this.setup, [layer]);
-    this.wiring.seat(setup);
-    this.setup = setup;
+    this.adopt(setup);
     const before: Settings = { ...this.state.settings };
     const { gravity, sleep } = Object.assign(this.state.settings, settings);
     if (sleep !== before.sleep || gravity.some((part, axis) => part !== before.gravity[axis])) this.activity.wakeAll();
+  }
+
+  private adopt(setup: Setup): void {
+    this.crew.check(setup.threads);
+    this.wiring.seat(setup);
+    this.crew.resize(setup.threads);
+    this.setup = setup;
   }
 
   /** Outside plugins first, so that they shadow built-in ones. */
@@ -167,6 +177,7 @@ export class Kernel {
 
   dispose(): void {
     this.disposed = true;
+    this.crew.resize(1);
     this.events.dispose();
     for (const roster of [this.bodies, this.colliders, this.joints, this.objects]) roster.clear();
   }

@@ -37,7 +37,8 @@ class SceneWriter {
 
   scene(): Scene {
     const { kernel } = this;
-    const { gravity, dt, sleep, ...config } = describeSetup(kernel.setup, kernel.state.settings);
+    // Threads belong to the machine, and a scene that asked for them would not load everywhere.
+    const { gravity, dt, sleep, threads: _, ...config } = describeSetup(kernel.setup, kernel.state.settings);
     const jointOwner = kernel.state.joints.columns.owner;
     const ownJoints = kernel.joints.all.filter((joint) => jointOwner[seatOf(joint).row] === 0);
     // These come first, as they may need names for entries that have none.

@@ -316,7 +316,7 @@ export class World {
     return this.#live.wiring.plugin(slot);
   }
 
-  /** Lets go of the memory at once, and marks every handle removed. Calling it is optional. */
+  /** Stops the threads, lets go of the memory, and marks every handle removed. Calling it is optional. */
   dispose(): void {
     if (this.#kernel) this.#atRest.dispose();
     this.#kernel = undefined;

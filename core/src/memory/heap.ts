@@ -3,6 +3,7 @@ import { TrunnionError } from "../errors.js";
 import { roundUp } from "./layout.js";
 
 const PAGE_BYTES = 65_536;
+const MOST_PAGES = LIMITS.memory / PAGE_BYTES;
 const CACHE_LINE_BYTES = 64;
 
 /** A four-lane load of the last three numbers of a block reads past its end. */
@@ -17,7 +18,8 @@ const blockSize = (bytes: number): number => roundUp(bytes + OVERREAD_BYTES, CAC
 
 /** A first-fit allocator of zeroed blocks in one WebAssembly memory. */
 export class Heap {
-  readonly memory = new WebAssembly.Memory({ initial: 4, maximum: LIMITS.memory / PAGE_BYTES });
+  memory = new WebAssembly.Memory({ initial: 4, maximum: MOST_PAGES });
+  shared = false;
   bytes = new Uint8Array(this.memory.buffer);
   words = new Int32Array(this.memory.buffer);
   /** In order of address. */
@@ -27,7 +29,7 @@ export class Heap {
   /** Memory above this was never handed out: it is zero already, and untouched it takes no physical pages. */
   private used = 0;
 
-  constructor(private readonly onGrowth: () => void) {}
+  constructor(private readonly onNewBuffer: () => void) {}
 
   allocate(bytes: number): number {
     const size = blockSize(bytes);
@@ -52,6 +54,25 @@ export class Heap {
     else gaps.splice(index, 0, gap);
   }
 
+  /** Moves everything, at the same addresses, into a memory that threads can share. */
+  share(): void {
+    const contents = this.bytes.subarray(0, this.used);
+    this.memory = new WebAssembly.Memory({
+      initial: this.bytes.length / PAGE_BYTES,
+      maximum: MOST_PAGES,
+      shared: true,
+    });
+    this.shared = true;
+    new Uint8Array(this.memory.buffer).set(contents);
+    this.refreshViews();
+  }
+
+  private refreshViews(): void {
+    this.bytes = new Uint8Array(this.memory.buffer);
+    this.words = new Int32Array(this.memory.buffer);
+    this.onNewBuffer();
+  }
+
   private takeGap(size: number): number | undefined {
     const index = this.gaps.findIndex((gap) => gap.size >= size);
     if (index < 0) return undefined;
@@ -68,9 +89,7 @@ export class Heap {
     if (end > this.bytes.length) {
       const wanted = Math.min(Math.max(end, 2 * this.bytes.length), LIMITS.memory);
       this.memory.grow(Math.ceil((wanted - this.bytes.length) / PAGE_BYTES));
-      this.bytes = new Uint8Array(this.memory.buffer);
-      this.words = new Int32Array(this.memory.buffer);
-      this.onGrowth();
+      this.refreshViews();
     }
     this.top = end;
     return end - size;

@@ -29,6 +29,12 @@ export class Store implements TableHost, Memory {
     return this.heap.bytes.length;
   }
 
+  share(): void {
+    if (this.heap.shared) return;
+    this.heap.share();
+    this.epoch++;
+  }
+
   moveAll(): void {
     for (const table of this.tables) table.moveTo(table.capacity);
   }

@@ -33,9 +33,9 @@ export type TableOf<L extends TableLayout> = Table<L["columns"]>;
 export interface Tables {
   /** Makes an empty table. Call it while the plugin is constructed, so that a snapshot can fill the table. */
   create<C extends Columns>(layout: TableLayout<C>): Table<C>;
-  /** The memory that holds every table of the world. */
+  /** The memory that holds every table of the world. A shared one replaces it when the world first gets threads. */
   readonly memory: WebAssembly.Memory;
-  /** Changes whenever a table moves. */
+  /** Changes whenever a table moves or the memory is replaced. */
   readonly epoch: number;
 }
 

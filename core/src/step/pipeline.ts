@@ -57,6 +57,7 @@ export class Pipeline {
   step(): void {
     const { kernel, times } = this;
     const { events, state } = kernel;
+    kernel.crew.checkAlive();
     for (const stage in times) times[stage as keyof StageTimes] = 0;
     this.lapStart = performance.now();
     kernel.stepping = true;

@@ -1,6 +1,6 @@
 import * as v from "valibot";
 import { LIMITS } from "../constants.js";
-import { pathTo, TrunnionError } from "../errors.js";
+import { TrunnionError } from "../errors.js";
 import type { Vec3Like } from "../input/descriptions.js";
 import { settingFields } from "../input/entries.js";
 import { isRecord } from "../input/extras.js";
@@ -28,7 +28,7 @@ export interface Config {
   query?: SlotChoice<"query">;
   /** [the solver's own choice] */
   substeps?: number;
-  /** [1] */
+  /** Results are the same with any number. A page must await `startThreads` first. [1] */
   threads?: number;
   /** Outside plugins, so that names can refer to them. They shadow built-in ones. */
   plugins?: readonly Plugin[];
@@ -69,7 +69,7 @@ export const configFields = {
   solver: nameOrValue,
   query: nameOrValue,
   substeps: v.optional(fields.integer(1, LIMITS.substeps)),
-  threads: v.optional(fields.integer(1, 1024)),
+  threads: v.optional(fields.integer(1, LIMITS.threads)),
   plugins: v.optional(v.array(v.unknown())),
   ...settingFields,
 };
@@ -83,9 +83,5 @@ export function readConfig(config: unknown, path: string): ConfigLayer {
   if (!isRecord(config)) {
     throw new TrunnionError("invalid-value", path || "config", `expected a config, got ${quote(config)}`);
   }
-  const layer = parse(configSchema, config, path);
-  if ((layer.threads ?? 1) > 1) {
-    throw new TrunnionError("unsupported", pathTo(path, "threads"), "this version steps a world on one thread");
-  }
-  return { ...layer, path };
+  return { ...parse(configSchema, config, path), path };
 }

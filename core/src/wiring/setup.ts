@@ -27,6 +27,7 @@ export interface Setup {
   readonly slots: Readonly<Record<Slot, Choice>>;
   /** `undefined` leaves it to the solver. */
   readonly substeps: number | undefined;
+  readonly threads: number;
   /** The outside plugins that it has met, latest first. */
   readonly plugins: readonly Plugin[];
 }
@@ -66,6 +67,7 @@ class Merger {
   preset: string | undefined;
   wishes: Partial<Record<Slot, Wish>> = {};
   substeps: number | undefined;
+  threads = 1;
   plugins: Plugin[] = [];
   readonly settings: Partial<Settings> = {};
 
@@ -81,6 +83,7 @@ class Merger {
       if (choice !== undefined) this.wish(slot, choice, pathTo(layer.path, slot));
     }
     this.substeps = layer.substeps ?? this.substeps;
+    this.threads = layer.threads ?? this.threads;
     // Adding zero turns -0 into 0, which is all that JSON can keep.
     if (layer.gravity) this.settings.gravity = [layer.gravity[0] + 0, layer.gravity[1] + 0, layer.gravity[2] + 0];
     if (layer.dt !== undefined) this.settings.dt = layer.dt;
@@ -136,7 +139,8 @@ export function resolveSetup(
 ): { setup: Setup; settings: Partial<Settings> } {
   const merger = new Merger(catalog);
   if (base) {
-    Object.assign(merger, { preset: base.preset, substeps: base.substeps, plugins: [...base.plugins] });
+    const { preset, substeps, threads, plugins } = base;
+    Object.assign(merger, { preset, substeps, threads, plugins: [...plugins] });
     for (const slot of SLOTS) {
       merger.wishes[slot] = { use: base.slots[slot].plugin, options: base.slots[slot].options, path: slot };
     }
@@ -146,8 +150,8 @@ export function resolveSetup(
     merger.merge(overridden ? { ...layer, preset: undefined } : layer);
   }
   const slots = Object.fromEntries(SLOTS.map((slot) => [slot, merger.resolve(slot)])) as Setup["slots"];
-  const { preset, substeps, plugins, settings } = merger;
-  return { setup: { preset, slots, substeps, plugins }, settings };
+  const { preset, substeps, threads, plugins, settings } = merger;
+  return { setup: { preset, slots, substeps, threads, plugins }, settings };
 }
 
 export function substepsOf(setup: Setup): number {
@@ -160,7 +164,7 @@ export function describeSetup(setup: Setup, settings: Settings): ResolvedConfig 
     ...(setup.preset === undefined ? {} : { preset: setup.preset }),
     ...Object.fromEntries(slots),
     substeps: substepsOf(setup),
-    threads: 1,
+    threads: setup.threads,
     ...settings,
     gravity: [...settings.gravity],
   };

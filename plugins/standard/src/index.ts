@@ -9,7 +9,7 @@ import * as builtIn from "./plugins.js";
 import * as builtInPresets from "./presets.js";
 
 export type * from "@trunnion/core";
-export { inject, injectable, LIMITS, TrunnionError } from "@trunnion/core";
+export { inject, injectable, LIMITS, startThreads, TrunnionError } from "@trunnion/core";
 export { fitBox, fitCapsule, fitKDop, fitOrientedBox, fitSphere } from "@trunnion/shapes";
 
 /** The built-in presets, by name. */

@@ -54,7 +54,7 @@ describe.each(PRESETS)("under %s", (preset) => {
     const scene = world.toScene();
     const copy = loadScene(JSON.parse(JSON.stringify(scene)));
     expect(JSON.parse(JSON.stringify(scene))).toEqual(scene);
-    expect([copy.body("ball").extras, copy.config]).toEqual([{ team: ["red"] }, { ...world.config }]);
+    expect([copy.body("ball").extras, copy.config]).toEqual([{ team: ["red"] }, world.config]);
     near(copy.joint("hinge").position, world.joint("hinge").position, 1e-9);
     for (const each of [world, copy]) run(each, 0.05);
     for (const [index, body] of world.bodies.entries()) near(copy.bodies[index].position, body.position, 0.005);
