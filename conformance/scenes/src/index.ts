@@ -9,12 +9,12 @@ import { drop } from "./drop.js";
 import { everything } from "./everything.js";
 import { gears } from "./gears.js";
 import { orbit } from "./orbit.js";
-import type { Example } from "./parts.js";
+import type { Controls, Example } from "./parts.js";
 import { pyramid, stack } from "./stacks.js";
 import { tHandle } from "./t-handle.js";
 import { terrain } from "./terrain.js";
 
-export type { Example };
+export type { Controls, Example };
 
 /** The built-in examples. */
 export const examples: readonly Example[] = [

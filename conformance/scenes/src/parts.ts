@@ -1,12 +1,37 @@
-import { type BodyDescription, type ColliderDescription, type Quat, quat, type Scene, type Vec3 } from "@trunnion/core";
+import {
+  type BodyDescription,
+  type ColliderDescription,
+  type Quat,
+  quat,
+  type Scene,
+  type Vec3,
+  type World,
+} from "@trunnion/core";
 
-/** A built-in scene. */
+/** How an example is played from the keyboard. */
+export interface Controls {
+  /** One line, such as "W A S D walk, Space jumps". */
+  readonly help: string;
+  /**
+   * Called before each step with the keys that are held, named as by `KeyboardEvent.code` ("KeyW", "Space"); the arrows
+   * come as W, A, S and D. With none held it plays a script of `world.time`. It keeps nothing between calls, as it
+   * serves several worlds that may go back in time.
+   */
+  apply(world: World, keys: ReadonlySet<string>): void;
+}
+
+/** A built-in scene. A viewer paints an entry that has `extras: {color: "#rrggbb"}` in that colour. */
 export interface Example {
   readonly name: string;
   /** One line on what it shows. */
   readonly description: string;
   /** Makes it anew, as plain JSON with the same bits on every JavaScript engine. */
   scene(): Scene;
+  /** Where a viewer's camera starts, and the point that it looks at. Without it, all that moves is framed. */
+  readonly camera?: { readonly position: Vec3; readonly target: Vec3 };
+  /** The name of a body, or of an object with a `position` or `positions`, that the camera moves along with. */
+  readonly follow?: string;
+  readonly controls?: Controls;
 }
 
 type Properties = Omit<ColliderDescription, "shape">;

@@ -19,9 +19,9 @@ export class WorldObject extends Entry {
     return this.#type;
   }
 
-  /** How it looks now, if its system says. */
-  draw(): Drawing | undefined {
-    return live(this).kernel.objectEditor.seat(this.#type, "").system.draw?.(systemRow(this));
+  /** How it looks now: as many drawings as its system gives, which may be none. */
+  draw(): Drawing[] {
+    return [live(this).kernel.objectEditor.seat(this.#type, "").system.draw?.(systemRow(this)) ?? []].flat();
   }
 }
 

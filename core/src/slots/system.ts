@@ -13,11 +13,25 @@ export interface ObjectEntry {
   edit(): number;
 }
 
-/** How an object looks: x, y, z of each vertex, and the vertex numbers of its lines or triangles. */
+/** One part of how an object looks, in world space. Its arrays are copies, never views of a table. */
 export interface Drawing {
   readonly kind: "points" | "lines" | "triangles";
+  /** x, y, z of each vertex. */
   readonly vertices: Float64Array;
+  /** Two vertex numbers for each line, or three for each triangle. Without them the vertices are taken in order. */
   readonly indices?: Uint32Array;
+  /** Makes points balls and lines rods (m): one radius for all, or one for each vertex. Otherwise they are hair thin. */
+  readonly radius?: number | ArrayLike<number>;
+  /** As 0xRRGGBB in sRGB: one for all, or one for each vertex. Without it or `values`, the viewer chooses. */
+  readonly color?: number | ArrayLike<number>;
+  /** A quantity at each vertex, such as speed or force, which is shown as colour in place of `color`. */
+  readonly values?: ArrayLike<number>;
+  /** The values at the ends of the colour scale [the least and greatest]. One from -x to x shows the sign. */
+  readonly range?: readonly [number, number];
+  /** From 0 to 1 [1]: one for all or, for points, one for each. Points that have it are soft puffs, not balls. */
+  readonly opacity?: number | ArrayLike<number>;
+  /** Whether each triangle is shaded flat [false: triangles that share vertices make a smooth surface]. */
+  readonly flat?: boolean;
 }
 
 /**
@@ -48,7 +62,8 @@ export interface System<Parsed = unknown, Fields = unknown> extends Partial<Forc
   afterStep?(dt: number): void;
   /** Called when a snapshot has replaced its tables. */
   restored?(): void;
-  draw?(row: number): Drawing;
+  /** How an object looks now, besides the bodies that it owns. It changes nothing. */
+  draw?(row: number): Drawing | readonly Drawing[];
 }
 
 /** What a system may do to the world. `owner` is the id of one of its objects. */

@@ -84,7 +84,7 @@ test("it survives a snapshot and a scene, moves to another body, and goes with t
   expect(loaded.object("coil").anchorB).toEqual(close(spring.anchorB));
 
   const { anchorA, anchorB } = spring;
-  expect(spring.draw()).toMatchObject({ kind: "lines", vertices: Float64Array.of(...anchorA, ...anchorB) });
+  expect(spring.draw()).toMatchObject([{ kind: "lines", vertices: Float64Array.of(...anchorA, ...anchorB) }]);
   spring.b = c;
   expect(spring.anchorB).toEqual(close(anchorB));
   world.removeBody(b);
