@@ -12,6 +12,8 @@ export default {
     kits: "plugins/standard/src/kits.ts",
     plugins: "plugins/standard/src/plugins.ts",
     gltf: "plugins/hosts/gltf/src/index.ts",
+    conformance: "conformance/suite/src/index.ts",
+    "conformance-worker": "conformance/suite/src/conformance-worker.ts",
     cli: "conformance/cli/src/index.ts",
   },
   deps: { neverBundle: [/^node:/], onlyBundle: [] },

@@ -6,12 +6,13 @@
 import { TrunnionError } from "@trunnion/core";
 import { Command, CommanderError } from "commander";
 import manifest from "../package.json" with { type: "json" };
+import { addConform } from "./commands/conform.js";
 import { addList } from "./commands/list.js";
 import { addRun } from "./commands/run.js";
 import { ExitStatus } from "./exit-status.js";
 import { printNotice } from "./output/print.js";
 
-const COMMANDS = [addRun, addList];
+const COMMANDS = [addRun, addList, addConform];
 
 // A reader that has seen enough, such as `head`, is no fault.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {

@@ -11,6 +11,8 @@ export interface Memory {
   restless: boolean;
   /** The present size (bytes). */
   readonly size: number;
+  /** What the rows in use of all tables take (bytes). */
+  readonly used: number;
 }
 
 /** The world's {@link Memory}. */
@@ -27,6 +29,10 @@ export class Store implements TableHost, Memory {
 
   get size(): number {
     return this.heap.bytes.length;
+  }
+
+  get used(): number {
+    return [...this.tables].flatMap((table) => table.contents()).reduce((sum, block) => sum + block.length, 0);
   }
 
   share(): void {

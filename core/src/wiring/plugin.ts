@@ -1,4 +1,6 @@
+import type { World } from "../api/world.js";
 import type { Services, Token } from "../di.js";
+import type { Scene } from "../input/descriptions.js";
 import type { Schema } from "../input/schema.js";
 import type { BroadPhase } from "../slots/broad-phase.js";
 import type { Integrator } from "../slots/integrator.js";
@@ -60,12 +62,20 @@ export interface SolverFacts {
   readonly substeps?: number;
 }
 
+/** A small scene in which the conformance suite runs a system for 24 steps. */
+export interface Sample extends Pick<Scene, "gravity" | "sleep" | "bodies" | "joints" | "objects"> {
+  /** Works the objects' controls before each step, from 0. It depends on nothing but its arguments. */
+  act?(world: World, step: number): void;
+}
+
 /** What a system says besides. */
 export interface SystemFacts<Input, Parsed> {
   /** A valibot `strictObject` or `variant` of its objects' fields, other than `type`, `name` and `extras`. */
   readonly schema: Schema<Input, Parsed>;
   /** The types of the events that it emits. */
   readonly events?: readonly string[];
+  /** Scenes with its objects in them. The conformance suite needs at least one. */
+  samples?(): readonly Sample[];
 }
 
 /** A plugin for one of the five slots. It is a value: defining or importing one registers nothing. */

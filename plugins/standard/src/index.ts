@@ -17,11 +17,17 @@ export const presets: Readonly<Record<string, Config>> = { ...builtInPresets };
 
 const ORDER: readonly string[] = [...SLOTS, "system"];
 
-const plugins = (Object.values(builtIn) as (Plugin | Config)[])
+/** The built-in plugins as values, by slot and then by name. */
+export const builtInPlugins: readonly Plugin[] = (Object.values(builtIn) as (Plugin | Config)[])
   .filter((value): value is Plugin => "slot" in value)
   .sort((a, b) => ORDER.indexOf(a.slot) - ORDER.indexOf(b.slot) || (a.name < b.name ? -1 : 1));
 
-const engine = createEngine({ plugins, presets, defaultPreset: "game", kits: [...collisionKits, jointKit] });
+const engine = createEngine({
+  plugins: builtInPlugins,
+  presets,
+  defaultPreset: "game",
+  kits: [...collisionKits, jointKit],
+});
 
 /** Makes an empty world. */
 export function createWorld(config?: Config): World {

@@ -5,9 +5,9 @@ const PATIENCE = 1000;
 /** A log gets a new line for each frame, so it gets few. */
 const FRAMES_PER_SECOND = { terminal: 10, log: 0.2 };
 
-async function startBar(total: number, done: number, unit: string): Promise<SingleBar> {
+async function makeBar(unit: string): Promise<SingleBar> {
   const { default: progress } = await import("cli-progress");
-  const bar = new progress.SingleBar(
+  return new progress.SingleBar(
     {
       format: `{bar} {percentage}%  {value}/{total} ${unit}, {eta_formatted} left`,
       fps: process.stderr.isTTY ? FRAMES_PER_SECOND.terminal : FRAMES_PER_SECOND.log,
@@ -18,8 +18,6 @@ async function startBar(total: number, done: number, unit: string): Promise<Sing
     },
     progress.Presets.shades_classic,
   );
-  bar.start(total, done);
-  return bar;
 }
 
 /** Calls `work` `total` times, with a bar on standard error if that takes long. */
@@ -29,11 +27,27 @@ export async function repeatWithProgress(total: number, unit: string, work: () =
   try {
     for (let done = 0; done < total; done++) {
       if (bar) bar.update(done);
-      else if (performance.now() - start > PATIENCE) bar = await startBar(total, done, unit);
+      else if (performance.now() - start > PATIENCE) {
+        bar = await makeBar(unit);
+        bar.start(total, done);
+      }
       work();
     }
     bar?.update(total);
   } finally {
     bar?.stop();
   }
+}
+
+/** A bar for work that reports its own progress. It too shows only if the work takes long. */
+export async function showProgress(unit: string): Promise<{ update(done: number, total: number): void; stop(): void }> {
+  const start = performance.now();
+  const bar = await makeBar(unit);
+  return {
+    update(done, total) {
+      if (bar.isActive) bar.update(done);
+      else if (performance.now() - start > PATIENCE) bar.start(total, done);
+    },
+    stop: () => bar.stop(),
+  };
 }

@@ -141,5 +141,16 @@ export const field: SystemPlugin<FieldDescription, unknown, FieldFields> = defin
   name: "field",
   description: "Wind, an attractor, a vortex, drag or a function, in a region or everywhere.",
   schema,
+  samples: () => [
+    {
+      bodies: [{ position: [1, 0, 0], mass: 1, colliders: [{ shape: { type: "sphere", radius: 0.5 } }] }],
+      objects: [
+        { type: "field", kind: "wind", velocity: [5, 0, 0], region: { min: [0, -0.5, -1], max: [2, 1, 1] } },
+        { type: "field", kind: "attractor", position: [0, 1, 0], strength: 4 },
+        { type: "field", kind: "vortex", position: [0, 0, 0], axis: [0, 1, 0], strength: 2 },
+        { type: "field", kind: "drag", linear: 0.5, quadratic: 0.1 },
+      ],
+    },
+  ],
   useClass: Fields,
 });

@@ -276,5 +276,11 @@ export const spring: SystemPlugin<SpringDescription, unknown, SpringFields> = de
   name: "spring",
   description: "A linear spring and damper between two bodies.",
   schema,
+  samples: () => [
+    {
+      bodies: [{ name: "bob", position: [1, 0, 0], mass: 1 }],
+      objects: [{ type: "spring", b: "bob", anchorA: [0, 1, 0], anchorB: [1, 0.1, 0], stiffness: 30, damping: 1 }],
+    },
+  ],
   useClass: Springs,
 });
