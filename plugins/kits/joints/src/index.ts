@@ -3,11 +3,15 @@
  * at any trial poses, warm starts, and islands.
  * @module joints
  */
+
+export { IntegratorTraits } from "./integrator-traits.js";
 export { ConstraintIslands } from "./islands.js";
+export { ConstraintRows } from "./rows/constraint-rows.js";
 export { ContactPoints, tangentsInto } from "./rows/contact-points.js";
 export { JointLoads } from "./rows/joint-loads.js";
 export { JOINT_SLOTS, JointRows } from "./rows/joint-rows.js";
 export { ROW_MOVERS, ROW_STRIDE, RowArrays, RowKind } from "./rows/row-arrays.js";
+export { splitMasses } from "./rows/split-masses.js";
 export { trialRotation } from "./trial-pose.js";
 export { jointKit } from "./types/joint-types.js";
 export { jointSchema } from "./types/schema.js";
