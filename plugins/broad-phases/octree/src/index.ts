@@ -4,7 +4,7 @@
  */
 import type { BroadPhase, OptionValues, Pairs, RowList, SlotPlugin, State } from "@trunnion/core";
 import { defineBroadPhase, inject, injectable, Layer, OPTIONS, STATE } from "@trunnion/core";
-import { PairFilter } from "@trunnion/trees";
+import { grown, PairFilter } from "@trunnion/trees";
 import { LooseOctree } from "./loose-octree.js";
 
 const options = {
@@ -28,6 +28,8 @@ class Octree implements BroadPhase {
   private readonly filter: PairFilter;
   private readonly fixed: LooseOctree;
   private readonly moving: LooseOctree;
+  /** Boxes that changed, in the order of their tree, so that each search finds the last one's nodes in the cache. */
+  private inOrder = new Int32Array(0);
 
   constructor(
     @inject(STATE) private readonly state: State,
@@ -54,13 +56,21 @@ class Octree implements BroadPhase {
       else moving.remove(row);
     }
 
-    const fixedTop = fixed.top();
-    const movingTop = moving.top();
     for (let i = 0; i < count; i++) {
-      if (layers[rows[i]] !== 0) moving.search(movingTop, rows[i]);
-      if (layers[rows[i]] === Layer.moving) fixed.search(fixedTop, rows[i]);
+      fixed.mark(rows[i]);
+      moving.mark(rows[i]);
     }
+    this.inOrder = grown(this.inOrder, count);
+    this.search(moving, fixed.takeMarked(this.inOrder));
+    const movers = moving.takeMarked(this.inOrder);
+    this.search(moving, movers);
+    this.search(fixed, movers);
     filter.end(changed, pairs);
+  }
+
+  private search(tree: LooseOctree, count: number): void {
+    const top = tree.top();
+    for (let i = 0; i < count; i++) tree.search(top, this.inOrder[i]);
   }
 }
 

@@ -30,6 +30,7 @@ export class LooseOctree {
   /** In a free node, the next free one. */
   private parents = new Int32Array(0);
   private boxCounts = new Int32Array(0);
+  private marked = new Uint8Array(0);
   private nodeCount = 0;
   private firstFree = NONE;
   private readonly stack = new Int32Array(8 * (MAX_DEPTH + 1));
@@ -61,6 +62,32 @@ export class LooseOctree {
     const former = this.contents.listOf[row];
     this.unlink(row);
     this.prune(former);
+  }
+
+  /** Notes that a box, which is in its place, is to `search` the trees. */
+  mark(row: number): void {
+    const { marked, parents } = this;
+    for (let node = this.contents.listOf[row]; node !== NONE && !marked[node]; node = parents[node]) marked[node] = 1;
+  }
+
+  /** Writes the changed boxes of the marked nodes into `rows`, neighbours together. Clears the marks, and counts. */
+  takeMarked(rows: Int32Array): number {
+    const { marked, children, octants, stack } = this;
+    const { first, next } = this.contents;
+    let count = 0;
+    stack[0] = ROOT;
+    for (let height = marked[ROOT]; height > 0; ) {
+      const node = stack[--height];
+      marked[node] = 0;
+      for (let row = first[node]; row !== NONE; row = next[row]) {
+        if (this.filter.changes[row] !== Change.none) rows[count++] = row;
+      }
+      for (let left = octants[node]; left !== 0; left ^= 1 << highestOf(left)) {
+        stack[height] = children[8 * node + highestOf(left)];
+        height += marked[stack[height]];
+      }
+    }
+    return count;
   }
 
   /** The lowest node with all boxes in or below it. */
@@ -161,6 +188,7 @@ export class LooseOctree {
       this.octants = grown(this.octants, this.nodeCount);
       this.parents = grown(this.parents, this.nodeCount);
       this.boxCounts = grown(this.boxCounts, this.nodeCount);
+      this.marked = grown(this.marked, this.nodeCount);
     } else {
       this.firstFree = this.parents[node];
     }

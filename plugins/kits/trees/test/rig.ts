@@ -119,6 +119,28 @@ export class Rig {
     return { missed: fresh.filter((pair) => !reported.has(pair)), extra: this.pairs.count - fresh.length };
   }
 
+  /** Counts the candidates that a broad phase hands to its `PairFilter` from now on. */
+  countOffers() {
+    const { filter } = this.plugin;
+    const offer = filter.offer.bind(filter);
+    const tally = { count: 0 };
+    filter.offer = (a, b) => {
+      tally.count++;
+      offer(a, b);
+    };
+    return tally;
+  }
+
+  /** The rows that a query gives along a probe, in its order. */
+  visits(probe, reach = Number.POSITIVE_INFINITY) {
+    const rows = [];
+    this.plugin.cast(probe, reach, Layer.all, (row) => {
+      rows.push(row);
+      return reach;
+    });
+    return rows;
+  }
+
   /** Runs one search of a query. Gives the rows that it missed, repeated, or visited though not in `layers`. */
   checkSearch(kind, where, reach, layers = Layer.all) {
     const visits = new Map();
