@@ -14,6 +14,7 @@ import { pyramid, stack } from "./stacks.js";
 import { tHandle } from "./t-handle.js";
 import { terrain } from "./terrain.js";
 
+export { times } from "./parts.js";
 export type { Controls, Example };
 
 /** The built-in examples. */
