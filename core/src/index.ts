@@ -48,6 +48,7 @@ export { append, defineRowList, type RowList, RowPool } from "./memory/rows.js";
 export * from "./memory/scratch.js";
 export { MEMORY, type Memory } from "./memory/store.js";
 export * from "./memory/table.js";
+export { worldInverseInertia } from "./model/mass.js";
 export * from "./slots/broad-phase.js";
 export * from "./slots/geometry.js";
 export * from "./slots/integrator.js";

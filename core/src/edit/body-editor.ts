@@ -6,7 +6,7 @@ import { bodySchema, checkRoom, colliderSchema, type ParsedBody } from "../input
 import { parse } from "../input/schema.js";
 import type { Kernel } from "../kernel.js";
 import type { Tensor } from "../math/tensor.js";
-import { type Quat, quat, type Vec3, vec3 } from "../math/vector.js";
+import { type Quat, quat, rotateInto, type Vec3, vec3 } from "../math/vector.js";
 import { RowPool } from "../memory/rows.js";
 import { collidersOf, jointsOf, withFlag } from "../model/lookup.js";
 import { LOCKS, updateMass } from "../model/mass.js";
@@ -23,6 +23,9 @@ function lockBits({ translation = [], rotation = [] }: Lock = {}): number {
   }
   return bits;
 }
+
+/** A move of less than this is rounding, and wakes nothing (m). */
+const ROUNDING = 1e-8;
 
 function checkHasMass({ type, mass, colliders }: ParsedBody, path: string): void {
   const solid = colliders.filter((collider) => !collider.trigger);
@@ -126,6 +129,27 @@ export class BodyEditor {
     this.thaw(row);
     activity.disturb(row);
     jointEditor.track(jointsOf(state, row));
+  }
+
+  /** As `SystemHost.finishMove`. */
+  finishMove(row: number, poses: Float64Array, at: number): void {
+    const { state, placement, activity } = this.kernel;
+    const { position, rotation, center, localCenter, reach } = state.bodies.columns;
+    let shift = 0;
+    let chord = 0;
+    for (let i = 0; i < 3; i++) shift += Math.abs(poses[at + i] - position[3 * row + i]);
+    for (let i = 0; i < 4; i++) chord += Math.abs(poses[at + 3 + i] - rotation[4 * row + i]);
+    if (shift + chord === 0) return;
+    for (let i = 0; i < 4; i++) rotation[4 * row + i] = poses[at + 3 + i];
+    const [x, y, z] = [localCenter[3 * row], localCenter[3 * row + 1], localCenter[3 * row + 2]];
+    rotateInto(rotation, 4 * row, x, y, z, center, 3 * row);
+    for (let i = 0; i < 3; i++) {
+      position[3 * row + i] = poses[at + i];
+      center[3 * row + i] += poses[at + i];
+    }
+    const travel = shift + 2 * chord * (reach[row] + Math.abs(x) + Math.abs(y) + Math.abs(z));
+    if (travel > ROUNDING) activity.wake(row);
+    placement.follow(row, travel);
   }
 
   /** `offset` is 0 for the linear velocity and 3 for the angular one. */

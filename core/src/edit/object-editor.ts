@@ -172,6 +172,10 @@ export class ObjectEditor implements SystemHost {
     this.kernel.activity.wake(body);
   }
 
+  finishMove(body: number, poses: Float64Array, at: number): void {
+    this.kernel.bodyEditor.finishMove(body, poses, at);
+  }
+
   emit(type: string, event: unknown): void {
     this.kernel.announce(type, () => event);
   }

@@ -82,6 +82,11 @@ export interface SystemHost {
   unlink(owner: number): void;
   /** Wakes a body and its island. May move tables. */
   wake(body: number): void;
+  /**
+   * In `afterStep`, ends the step of a kinematic body at the position and rotation that start at `poses[at]`. Unlike an
+   * assigned pose it is interpolated, and disturbs nothing else. A body that moves is woken. May move tables.
+   */
+  finishMove(body: number, poses: Float64Array, at: number): void;
   /** Queues an event for the end of the step. */
   emit(type: string, event: unknown): void;
   /** Keeps an error that a user's callback threw, to throw it once the step is whole. */

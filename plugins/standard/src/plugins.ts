@@ -6,6 +6,7 @@ export { bruteForceBroadPhase } from "@trunnion/brute-force-broad-phase";
 export { bruteForceQuery } from "@trunnion/brute-force-query";
 export { bsp } from "@trunnion/bsp";
 export { bvh } from "@trunnion/bvh";
+export * from "@trunnion/character";
 export { explicitEuler, implicitEuler, semiImplicitEuler } from "@trunnion/euler";
 export * from "@trunnion/field";
 export { gjk } from "@trunnion/gjk";

@@ -3,6 +3,8 @@
  * collision. A narrow phase of one's own needs only an {@link AxisFinder}.
  * @module collision
  */
+export { BodyPoint } from "./body-point.js";
+export { Caster } from "./caster.js";
 export { Axis, type AxisFinder } from "./convex/axis.js";
 export { Gjk } from "./convex/gjk.js";
 export { Part, PartKind } from "./convex/part.js";
