@@ -6,6 +6,11 @@
 
 export { IntegratorTraits } from "./integrator-traits.js";
 export { ConstraintIslands } from "./islands.js";
+export { ContactProjection } from "./positions/contact-projection.js";
+export { Displacements } from "./positions/displacements.js";
+export { JointProjection } from "./positions/joint-projection.js";
+export { weighUnlocked } from "./positions/mobility.js";
+export { PointRows } from "./positions/point-rows.js";
 export { ConstraintRows } from "./rows/constraint-rows.js";
 export { ContactPoints, tangentsInto } from "./rows/contact-points.js";
 export { JointLoads } from "./rows/joint-loads.js";
