@@ -53,4 +53,8 @@ const workspaces = Object.keys(JSON.parse(readFileSync(join(ROOT, "package-lock.
   .filter((path) => path.startsWith("plugins/") && existsSync(join(ROOT, path, "assembly/index.ts")))
   .filter((path) => positionals.length === 0 || positionals.some((name) => path.endsWith(`/${name}`)));
 mkdirSync(CACHE, { recursive: true });
+// A layout may import a kit, whose entry imports that kit's own module.
+for (const file of workspaces.map((workspace) => join(ROOT, workspace, "src/wasm.gen.ts"))) {
+  if (!existsSync(file)) writeFileSync(file, 'export const WASM: string = "";\n');
+}
 await Promise.all(workspaces.map(build));

@@ -8,14 +8,17 @@ import { checkRoom, objectFields } from "../input/entries.js";
 import { parse } from "../input/schema.js";
 import { split } from "../input/split.js";
 import type { Kernel } from "../kernel.js";
+import { quat, vec3 } from "../math/vector.js";
 import { defineTable, i32, u32 } from "../memory/layout.js";
 import { RowPool } from "../memory/rows.js";
 import { TableScope } from "../memory/store.js";
 import type { TableOf } from "../memory/table.js";
+import type { Integrator } from "../slots/integrator.js";
 import type { ForceSource } from "../slots/solver.js";
 import type { System, SystemHost } from "../slots/system.js";
 import { JointFlag } from "../state/joints.js";
-import type { SystemPlugin } from "../wiring/plugin.js";
+import type { SlotPlugin, SystemPlugin } from "../wiring/plugin.js";
+import { findPlugin } from "../wiring/setup.js";
 
 const OBJECTS = defineTable({
   name: "objects",
@@ -48,6 +51,7 @@ export class ObjectEditor implements SystemHost {
   forceSources: readonly ForceSource[] = [];
   private readonly pool: RowPool;
   private readonly seats = new Map<string, SystemSeat>();
+  private readonly integrators = new Map<string, Integrator>();
   /** The rows that each object owns. It is an index over the `owner` columns. */
   private readonly holdings = new Map<number, Holdings>();
 
@@ -174,6 +178,29 @@ export class ObjectEditor implements SystemHost {
 
   finishMove(body: number, poses: Float64Array, at: number): void {
     this.kernel.bodyEditor.finishMove(body, poses, at);
+  }
+
+  displace(body: number, change: Float64Array): void {
+    const { center, position, rotation, localCenter, lever } = this.kernel.state.bodies.columns;
+    const turn = vec3.read(change, 3);
+    const turned = quat.unit(quat.multiply([...vec3.scale(turn, 0.5), 1], quat.read(rotation, 4 * body)));
+    const moved = vec3.add(vec3.read(center, 3 * body), change);
+    rotation.set(turned, 4 * body);
+    center.set(moved, 3 * body);
+    position.set(vec3.sub(moved, quat.rotate(turned, vec3.read(localCenter, 3 * body))), 3 * body);
+    this.kernel.placement.follow(body, vec3.length(change) + vec3.length(turn) * lever[body]);
+  }
+
+  integrator(name: string, path: string): Integrator {
+    const { kernel } = this;
+    const known = this.integrators.get(name);
+    if (known) return known;
+    const plugin = findPlugin(kernel.plugins, "integrator", name, path) as SlotPlugin<"integrator">;
+    const options = Object.entries(plugin.options ?? {}).map(([key, option]) => [key, option.default]);
+    kernel.wiring.install(plugin.kits);
+    const made = kernel.wiring.make(plugin, new TableScope(kernel.store, name), Object.fromEntries(options));
+    this.integrators.set(name, made);
+    return made;
   }
 
   emit(type: string, event: unknown): void {

@@ -2,6 +2,7 @@ import type { Body } from "../api/body.js";
 import type { Joint } from "../api/joint.js";
 import { token } from "../di.js";
 import type { BodyDescription, BodyReference, JointDescription } from "../input/descriptions.js";
+import type { Integrator } from "./integrator.js";
 import type { ForceSource } from "./solver.js";
 
 /** An object, as its system sees it. */
@@ -87,6 +88,13 @@ export interface SystemHost {
    * assigned pose it is interpolated, and disturbs nothing else. A body that moves is woken. May move tables.
    */
   finishMove(body: number, poses: Float64Array, at: number): void;
+  /**
+   * Moves a dynamic body a little, after the solver: by x, y, z of `change`, and by the rotation vector that follows
+   * them, about its centre of mass. Unlike an assigned pose, it is part of the step and wakes nothing. May move tables.
+   */
+  displace(body: number, change: Float64Array): void;
+  /** The integrator plugin of a name, with its default options. Refuses, naming `path`, one that is unknown. */
+  integrator(name: string, path: string): Integrator;
   /** Queues an event for the end of the step. */
   emit(type: string, event: unknown): void;
   /** Keeps an error that a user's callback threw, to throw it once the step is whole. */

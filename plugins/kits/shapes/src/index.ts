@@ -10,3 +10,4 @@ export { closestPoint } from "./queries/closest-point.js";
 export { raycast } from "./queries/raycast.js";
 export { shapeSchema } from "./schema.js";
 export type { BoxTree } from "./surface/box-tree.js";
+export { weld } from "./surface/weld.js";
