@@ -4,6 +4,7 @@
  */
 export * from "@trunnion/collision";
 export * from "@trunnion/joints";
+export * from "@trunnion/points";
 export * from "@trunnion/shapes";
 export * from "@trunnion/simd";
 export * from "@trunnion/trees";

@@ -4,9 +4,10 @@ import * as v from "valibot";
 
 /**
  * Gives the acceleration of a body whose centre of mass is at `position` and moves at `velocity`. These are the
- * integrator's trial states, several in a step, so it should keep no state, and it must not change the world.
+ * integrator's trial states, several in a step, so it should keep no state, and it must not change the world. For
+ * a point of an object, such as a cloth, there is no `body`.
  */
-export type FieldFunction = (position: Vec3, velocity: Vec3, body: Body) => Vec3Like;
+export type FieldFunction = (position: Vec3, velocity: Vec3, body: Body | undefined) => Vec3Like;
 
 /** A box along the world's axes. */
 export interface FieldRegion<Vector = Vec3Like> {
@@ -14,7 +15,7 @@ export interface FieldRegion<Vector = Vec3Like> {
   max: Vector;
 }
 
-/** A field. It acts on the centre of mass of each dynamic body that has that point in `region`. */
+/** A field. It acts on the centres of mass of dynamic bodies, and on the points of objects, that are in `region`. */
 export type FieldDescription = {
   /** [everywhere] */
   region?: FieldRegion;

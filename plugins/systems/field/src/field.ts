@@ -13,6 +13,8 @@ import {
   vec3,
 } from "@trunnion/core";
 import { type Field, type FieldDescription, type FieldFields, type FieldFunction, schema } from "./description.js";
+import { actOnPoint } from "./on-points.js";
+import { type FieldSample, POINT_FIELDS, type PointFields, pointFieldKit } from "@trunnion/points";
 import { Laws } from "./laws.js";
 import { FIELDS, type FieldTable, readField, writeField } from "./storage.js";
 
@@ -40,15 +42,18 @@ class Fields implements System<Field, FieldFields> {
     @inject(TABLES) tables: Tables,
     @inject(STATE) private readonly state: State,
     @inject(SYSTEM_HOST) private readonly host: SystemHost,
+    @inject(POINT_FIELDS) pointFields: PointFields,
   ) {
     this.table = tables.create(FIELDS);
     this.pool = new RowPool(tables, this.table);
     this.laws = new Laws(state);
+    pointFields.add({ name: "field", isActive: () => this.pool.size > 0, sample: (points) => this.sample(points) });
   }
 
   addForces(force: Float64Array, h: number): void {
     const { laws } = this;
-    const { body, position } = this.state.movers.columns;
+    const movers = this.state.movers.columns;
+    const { body, position } = movers;
     const { flags } = this.state.bodies.columns;
     laws.h = h;
     this.decoded ??= this.decode();
@@ -59,7 +64,7 @@ class Fields implements System<Field, FieldFields> {
         else if (field.kind === "attractor") laws.attractor(field, mover, force);
         else if (field.kind === "vortex") laws.vortex(field, mover, force);
         else if (field.kind === "drag") laws.drag(field, mover, force);
-        else if (!this.failed.has(field)) this.call(field, mover, force);
+        else this.call(field, movers, 6 * mover, this.host.body(body[mover]), laws.mass(mover), force);
       }
     }
   }
@@ -113,18 +118,35 @@ class Fields implements System<Field, FieldFields> {
     }
   }
 
-  private call(field: Extract<Field, { kind: "function" }>, mover: number, force: Float64Array): void {
-    const { body, position, velocity } = this.state.movers.columns;
+  private sample(points: FieldSample): void {
+    this.decoded ??= this.decode();
+    for (const field of this.decoded) {
+      for (let point = 0; point < points.count; point++) {
+        if (!contains(field, points.position, 3 * point)) continue;
+        if (field.kind !== "function") actOnPoint(field, points, point);
+        else this.call(field, points, 3 * point, undefined, 1, points.acceleration);
+      }
+    }
+  }
+
+  /** Adds `mass` times the acceleration that a function gives for the state at `at`, to the same place in `out`. */
+  private call(
+    field: Extract<Field, { kind: "function" }>,
+    { position, velocity }: { readonly position: Float64Array; readonly velocity: Float64Array },
+    at: number,
+    body: Body | undefined,
+    mass: number,
+    out: Float64Array,
+  ): void {
     const { acceleration } = field;
-    const at = 6 * mover;
+    if (this.failed.has(field)) return;
     try {
       if (!acceleration) {
         const reason = "a snapshot cannot hold a field's function; assign it to the restored field";
         throw new TrunnionError("snapshot-incomplete", "acceleration", reason);
       }
-      const given = acceleration(vec3.read(position, at), vec3.read(velocity, at), this.host.body(body[mover]) as Body);
-      const checked = readVector(given, "acceleration()");
-      for (let axis = 0; axis < 3; axis++) force[at + axis] += this.laws.mass(mover) * checked[axis];
+      const given = readVector(acceleration(vec3.read(position, at), vec3.read(velocity, at), body), "acceleration()");
+      for (let axis = 0; axis < 3; axis++) out[at + axis] += mass * given[axis];
     } catch (error) {
       this.failed.add(field);
       this.host.defer(error);
@@ -152,5 +174,6 @@ export const field: SystemPlugin<FieldDescription, unknown, FieldFields> = defin
       ],
     },
   ],
+  kits: [pointFieldKit],
   useClass: Fields,
 });

@@ -1,0 +1,3 @@
+export { bindTable } from "layout";
+export { solveHinges, solveTethers } from "./constraints";
+export { blow } from "./wind";

@@ -1,0 +1,5 @@
+/**
+ * Ropes and hair.
+ * @module strand
+ */
+export {};
