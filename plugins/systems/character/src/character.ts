@@ -40,6 +40,9 @@ import { CHARACTERS, type CharacterTable, NUMBERS, Status } from "./storage.js";
 
 const RESHAPING: readonly string[] = ["radius", "height", "shape", "points"];
 
+/** Ground that is slower than this is at rest but for a solver's noise, and must be let fall asleep (m/s). */
+const TREMOR = 0.001;
+
 @injectable()
 class Characters implements System<Parsed, CharacterFields> {
   private readonly table: CharacterTable;
@@ -67,7 +70,8 @@ class Characters implements System<Parsed, CharacterFields> {
       this.noticeMove(row);
       const { velocity, flags } = this.state.bodies.columns;
       if (!(flags[body[row]] & BodyFlag.awake)) continue;
-      for (let k = 0; k < 6; k++) velocity[6 * body[row] + k] = k < 3 ? carry[3 * row + k] : 0;
+      const moves = Math.abs(carry[3 * row]) + Math.abs(carry[3 * row + 1]) + Math.abs(carry[3 * row + 2]) > TREMOR;
+      for (let k = 0; k < 6; k++) velocity[6 * body[row] + k] = moves && k < 3 ? carry[3 * row + k] : 0;
     }
   }
 
