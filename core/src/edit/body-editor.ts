@@ -24,8 +24,8 @@ function lockBits({ translation = [], rotation = [] }: Lock = {}): number {
   return bits;
 }
 
-/** A move of less than this is rounding, and wakes nothing (m). */
-const ROUNDING = 1e-8;
+/** A finished move that is slower than this wakes nothing, so that a body can sleep with what it rests on (m/s). */
+const TREMOR = 0.001;
 
 function checkHasMass({ type, mass, colliders }: ParsedBody, path: string): void {
   const solid = colliders.filter((collider) => !collider.trigger);
@@ -148,7 +148,7 @@ export class BodyEditor {
       center[3 * row + i] += poses[at + i];
     }
     const travel = shift + 2 * chord * (reach[row] + Math.abs(x) + Math.abs(y) + Math.abs(z));
-    if (travel > ROUNDING) activity.wake(row);
+    if (travel > TREMOR * state.settings.dt) activity.wake(row);
     placement.follow(row, travel);
   }
 

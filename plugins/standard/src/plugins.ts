@@ -25,6 +25,7 @@ export { softStep } from "@trunnion/soft-step";
 export * from "@trunnion/spring";
 export * from "@trunnion/strand";
 export { treeQuery } from "@trunnion/tree-query";
+export * from "@trunnion/vehicle";
 export { leapfrog, velocityVerlet, verlet } from "@trunnion/verlet";
 export { xpbd } from "@trunnion/xpbd";
 export * from "./presets.js";

@@ -2,7 +2,9 @@ import { createWorld, loadScene } from "trunnion";
 import { describe, expect, test } from "vitest";
 import { DT, distance, run, stage, turn } from "./scenes.js";
 
-const OCTAGON = [0, 1].flatMap((y) => [0, 1, 2, 3, 4, 5, 6, 7].map((i) => [Math.cos(i * 0.7854), y, Math.sin(i * 0.7854)]));
+const OCTAGON = [0, 1].flatMap((y) =>
+  [0, 1, 2, 3, 4, 5, 6, 7].map((i) => [Math.cos(i * 0.7854), y, Math.sin(i * 0.7854)]),
+);
 const KINDS = [
   ["a capsule among boxes", {}],
   ["a capsule among meshes", { mesh: true }],
@@ -229,7 +231,10 @@ describe("on foot", () => {
 
   test("never enters, nor is caught by, a jumble of blocks", () => {
     let seed = 7;
-    const random = () => (seed = (seed * 16807) % 2147483647) / 2147483647 - 0.5;
+    const random = () => {
+      seed = (seed * 16807) % 2147483647;
+      return seed / 2147483647 - 0.5;
+    };
     for (const mesh of [false, true]) {
       const { world, hero, block } = stage({ mesh, position: [0, 3, 0] });
       for (let i = 0; i < 40; i++) {
@@ -312,7 +317,11 @@ describe.each(["soft-step", "impulses"])("among moving things under %s", (solver
 
   test("pushes with maxForce", () => {
     const { world, hero, block } = stage({ config, walk: [3, 0, 0], maxForce: 200 });
-    const box = block([], [0.81, 0.5, 0], { type: "dynamic", mass: 400, colliders: [{ shape: { type: "box", halfExtents: [0.5, 0.5, 0.5] }, friction: 0 }] });
+    const box = block([], [0.81, 0.5, 0], {
+      type: "dynamic",
+      mass: 400,
+      colliders: [{ shape: { type: "box", halfExtents: [0.5, 0.5, 0.5] }, friction: 0 }],
+    });
     run(world, 1);
     expect(box.velocity[0]).toBeCloseTo(0.5, 1);
     expect(hero.position[0]).toBeLessThan(0.27);

@@ -1,0 +1,195 @@
+import { collisionKits } from "@trunnion/collision";
+import type {
+  Body,
+  Candidates,
+  Drawing,
+  ObjectEntry,
+  ShapeLibrary,
+  ShapeTests,
+  State,
+  System,
+  SystemHost,
+  SystemPlugin,
+  Tables,
+} from "@trunnion/core";
+import {
+  CANDIDATES,
+  defineSystem,
+  inject,
+  injectable,
+  parse,
+  pathTo,
+  quat,
+  SHAPE_LIBRARY,
+  SHAPE_TESTS,
+  STATE,
+  SYSTEM_HOST,
+  TABLES,
+  TrunnionError,
+  vec3,
+  WORLD_BODY,
+} from "@trunnion/core";
+import { Chassis } from "./chassis.js";
+import { complete } from "./defaults.js";
+import type { VehicleDescription, VehicleFields, Wheel } from "./description.js";
+import { Road } from "./road.js";
+import { samples } from "./samples.js";
+import { CONTROLS, check, type Parsed, schema } from "./schema.js";
+import { Stepper } from "./stepper.js";
+import { Garage } from "./storage.js";
+import { WheelView } from "./wheel-view.js";
+
+@injectable()
+class Vehicles implements System<Parsed, VehicleFields> {
+  private readonly garage: Garage;
+  private readonly stepper: Stepper;
+  private readonly view: WheelView;
+
+  constructor(
+    @inject(TABLES) tables: Tables,
+    @inject(STATE) private readonly state: State,
+    @inject(SYSTEM_HOST) private readonly host: SystemHost,
+    @inject(SHAPE_LIBRARY) library: ShapeLibrary,
+    @inject(CANDIDATES) candidates: Candidates,
+    @inject(SHAPE_TESTS) tests: ShapeTests,
+  ) {
+    this.garage = new Garage(tables);
+    const { vehicles, wheels } = this.garage;
+    const chassis = new Chassis(state);
+    const road = new Road(state, host, library, candidates, tests, wheels.columns, chassis);
+    this.stepper = new Stepper(state, host, vehicles.columns, wheels.columns, chassis, road);
+    this.view = new WheelView(state, host, this.garage);
+  }
+
+  beforeStep(dt: number): void {
+    const { vehicles } = this.garage;
+    for (let row = 0; row < vehicles.count; row++) if (vehicles.columns.id[row] !== 0) this.stepper.step(row, dt);
+  }
+
+  add(description: Parsed, id: number, path: string): number {
+    check(description, path);
+    const chassis = this.chassisOf(description, path);
+    const row = this.garage.take(id);
+    this.store(row, description, chassis);
+    this.host.link(WORLD_BODY, chassis, id);
+    return row;
+  }
+
+  change(row: number, description: Parsed, field: string): void {
+    const { chassis: chassisColumn, id } = this.garage.vehicles.columns;
+    const given =
+      field === "gears" ? { ...description, gear: Math.min(description.gear, description.gears.length) } : description;
+    check(given, "", field);
+    const [before, owner] = [chassisColumn[row], id[row]];
+    const chassis = field === "chassis" ? this.chassisOf(given, "") : before;
+    this.store(row, given, chassis);
+    if (chassis === before) return;
+    this.host.unlink(owner);
+    this.host.link(WORLD_BODY, chassis, owner);
+  }
+
+  remove(row: number): void {
+    this.host.wake(this.garage.vehicles.columns.chassis[row]);
+    this.garage.release(row);
+  }
+
+  describe(row: number): Parsed {
+    return { chassis: this.host.body(this.garage.vehicles.columns.chassis[row]) as Body, ...this.garage.read(row) };
+  }
+
+  draw(row: number): Drawing[] {
+    return this.view.draw(row);
+  }
+
+  handle(entry: ObjectEntry): Partial<VehicleFields> {
+    const { columns } = this.garage.vehicles;
+    const handles: Wheel[] = [];
+    const wheels = (): Wheel[] =>
+      this.garage.wheelsOf(entry.row).map((_, index) => {
+        handles[index] ??= this.wheelHandle(entry, index);
+        return handles[index];
+      });
+    const fields: PropertyDescriptorMap = {
+      wheels: { get: wheels, set: (value) => this.assign(entry.edit(), "wheels", value) },
+      chassis: {
+        get: () => this.host.body(columns.chassis[entry.row]),
+        set: (value) => this.assign(entry.edit(), "chassis", value),
+      },
+      speed: { get: () => this.speedOf(entry.row) },
+      engineSpeed: { get: () => columns.engineSpeed[entry.row] },
+    };
+    // These are set at every step, so they skip the trip through the whole description.
+    for (const control of Object.keys(CONTROLS) as (keyof typeof CONTROLS)[]) {
+      const set = (given: unknown): void => {
+        const row = entry.edit();
+        const value = parse(CONTROLS[control], given, control);
+        if (value === columns[control][row]) return;
+        columns[control][row] = value;
+        this.host.wake(columns.chassis[row]);
+      };
+      fields[control] = { get: () => columns[control][entry.row], set };
+    }
+    return Object.defineProperties({}, fields);
+  }
+
+  private wheelHandle(entry: ObjectEntry, index: number): Wheel {
+    const wheel = (): number => {
+      const row = this.garage.wheelsOf(entry.row)[index];
+      if (row === undefined) throw new TrunnionError("removed", pathTo("wheels", index), "has been removed");
+      return row;
+    };
+    return this.view.handle({
+      row: () => entry.row,
+      wheel,
+      assign: (field, value) => {
+        wheel();
+        const { wheels } = this.garage.read(entry.edit());
+        this.assign(
+          entry.row,
+          "wheels",
+          wheels.map((each, i) => (i === index ? { ...each, [field]: value } : each)),
+        );
+      },
+    });
+  }
+
+  private assign(row: number, field: string, value: unknown): void {
+    this.change(row, parse(schema, { ...this.describe(row), [field]: value }, ""), field);
+  }
+
+  private chassisOf({ chassis }: Parsed, path: string): number {
+    const row = this.host.bodyRow(chassis, pathTo(path, "chassis"));
+    if (this.host.body(row)?.type !== "static") return row;
+    throw new TrunnionError("invalid-value", pathTo(path, "chassis"), "must not be a static body");
+  }
+
+  private store(row: number, description: Parsed, chassis: number): void {
+    this.garage.write(
+      row,
+      complete(description, this.host.body(chassis) as Body, this.state.settings.gravity),
+      chassis,
+    );
+    this.host.wake(chassis);
+  }
+
+  private speedOf(row: number): number {
+    const { chassis, ahead } = this.garage.vehicles.columns;
+    const { velocity, rotation } = this.state.bodies.columns;
+    const forward = quat.rotate(quat.read(rotation, 4 * chassis[row]), vec3.read(ahead, 3 * row));
+    return vec3.dot(vec3.read(velocity, 6 * chassis[row]), forward);
+  }
+}
+
+/** The system for objects of the type `vehicle`. */
+export const vehicle: SystemPlugin<VehicleDescription, unknown, VehicleFields> = defineSystem<
+  VehicleDescription,
+  Parsed,
+  VehicleFields
+>({
+  name: "vehicle",
+  description: "A rigid chassis on sprung wheels, with slipping tyres, an engine, gears and brakes.",
+  kits: collisionKits,
+  schema,
+  samples,
+  useClass: Vehicles,
+});
