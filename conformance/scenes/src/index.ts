@@ -2,7 +2,10 @@
  * The scenes that the command line knows by name.
  * @module scenes
  */
+import { arch } from "./arch.js";
+import { billiards } from "./billiards.js";
 import { bridge } from "./bridge.js";
+import { cards } from "./cards.js";
 import { cradle } from "./cradle.js";
 import { dominoes } from "./dominoes.js";
 import { drop } from "./drop.js";
@@ -10,10 +13,14 @@ import { everything } from "./everything.js";
 import { gears } from "./gears.js";
 import { orbit } from "./orbit.js";
 import type { Controls, Example } from "./parts.js";
-import { pyramid, stack } from "./stacks.js";
+import { pendulum } from "./pendulum.js";
+import { heavyBox, pyramid, stack } from "./stacks.js";
+import { stiffSpring } from "./stiff-spring.js";
 import { tHandle } from "./t-handle.js";
 import { terrain } from "./terrain.js";
 
+export { energyOf, type Totals, totalsOf } from "./energy.js";
+export type { ExactPose } from "./parts.js";
 export { times } from "./parts.js";
 export type { Controls, Example };
 
@@ -22,11 +29,17 @@ export const examples: readonly Example[] = [
   drop,
   stack,
   pyramid,
+  heavyBox,
+  cards,
+  arch,
+  billiards,
   cradle,
+  pendulum,
   bridge,
   dominoes,
   gears,
   orbit,
+  stiffSpring,
   tHandle,
   terrain,
   everything,

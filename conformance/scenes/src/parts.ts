@@ -20,6 +20,12 @@ export interface Controls {
   apply(world: World, keys: ReadonlySet<string>): void;
 }
 
+/** Where a body ought to be. Without a rotation, only its position is judged. */
+export interface ExactPose {
+  readonly position: Vec3;
+  readonly rotation?: Quat;
+}
+
 /** A built-in scene. A viewer paints an entry that has `extras: {color: "#rrggbb"}` in that colour. */
 export interface Example {
   readonly name: string;
@@ -32,6 +38,8 @@ export interface Example {
   /** The name of a body, or of an object with a `position` or `positions`, that the camera moves along with. */
   readonly follow?: string;
   readonly controls?: Controls;
+  /** The closed form of its motion: where some of its bodies, by name, ought to be after so many seconds. */
+  exact?(time: number): Readonly<Record<string, ExactPose>>;
 }
 
 type Properties = Omit<ColliderDescription, "shape">;
@@ -68,4 +76,15 @@ export const turnZ = (angle: number): Quat => turn([0, 0, 1], angle);
 /** What `make` gives for each of 0, 1, ... up to `count`. */
 export function times<T>(count: number, make: (index: number) => T): T[] {
   return Array.from({ length: count }, (_, index) => make(index));
+}
+
+/** An example in equilibrium, whose closed form is that nothing moves. */
+export function standing(example: Example): Example {
+  let poses: Record<string, ExactPose> | undefined;
+  const startOf = ({ name, position, rotation = [0, 0, 0, 1] }: BodyDescription): unknown[] => [
+    name,
+    { position, rotation },
+  ];
+  const movers = (): BodyDescription[] => (example.scene().bodies ?? []).filter(({ type }) => type !== "static");
+  return { ...example, exact: () => (poses ??= Object.fromEntries(movers().map(startOf))) };
 }

@@ -1,6 +1,6 @@
 import { loadScene } from "trunnion";
 import { describe, expect, test } from "vitest";
-import { examples } from "../src/index.js";
+import { energyOf, examples, totalsOf } from "../src/index.js";
 
 const sceneOf = (name) => examples.find((example) => example.name === name).scene();
 
@@ -30,7 +30,7 @@ describe("each example shows what it says", () => {
     }
   });
 
-  test.each(["stack", "pyramid"])("%s", (name) => {
+  test.each(["stack", "pyramid", "heavy-box", "cards", "arch"])("%s", (name) => {
     const world = simulate(name, 2);
     for (const body of sceneOf(name).bodies)
       expect(distance(world.body(body.name).position, body.position)).toBeLessThan(0.05);
@@ -43,6 +43,15 @@ describe("each example shows what it says", () => {
     );
     expect(speeds[4]).toBeGreaterThan(0.9 * Math.sqrt(2 * 9.81 * (1 - Math.cos(0.6))));
     expect(Math.max(...speeds.slice(0, 4))).toBeLessThan(0.1);
+  });
+
+  test("billiards", () => {
+    const start = loadScene(sceneOf("billiards"));
+    const world = simulate("billiards", 2);
+    const scattered = moving(world).filter(({ name, position }) => distance(position, start.body(name).position) > 0.1);
+    expect(scattered.length).toBeGreaterThan(10);
+    for (const { position } of moving(world)) expect(Math.abs(position[0]) < 1.27 && position[1] > 0.02).toBe(true);
+    expect(energyOf(world)).toBeLessThan(energyOf(start));
   });
 
   test("bridge", () => {
@@ -87,4 +96,26 @@ describe("each example shows what it says", () => {
     expect([kinds(world.bodies), kinds(world.joints), kinds(world.objects)]).toEqual([3, 10, 2]);
     for (const { position } of moving(world)) expect(position[1]).toBeGreaterThan(-1);
   });
+});
+
+test.each([
+  ["orbit", 3, { integrator: "rk4" }, 1e-6],
+  ["stiff-spring", 0.5, { integrator: "rk4", substeps: 32 }, 1e-6],
+  ["pendulum", 2, { preset: "precise", substeps: 16 }, 1e-2],
+  ["cradle", 1.9, { preset: "precise" }, 4e-2],
+  ["gears", 1, { substeps: 16 }, 3e-3],
+])("a fine run of %s follows its closed form", (name, seconds, config, tolerance) => {
+  const world = simulate(name, seconds, config);
+  for (const [body, pose] of Object.entries(examples.find((example) => example.name === name).exact(world.time))) {
+    const { position, rotation } = world.body(body);
+    expect(distance(position, pose.position)).toBeLessThan(tolerance);
+    if (pose.rotation) expect(distance(rotation, pose.rotation)).toBeLessThan(tolerance);
+  }
+});
+
+test.each(["orbit", "stiff-spring", "t-handle"])("%s keeps the totals that physics keeps", (name) => {
+  const before = totalsOf(loadScene(sceneOf(name)));
+  const after = totalsOf(simulate(name, 0.4, { integrator: "rk4", substeps: 32 }));
+  expect(after.energy / before.energy).toBeCloseTo(1, 5);
+  expect(distance(after.angularMomentum, before.angularMomentum)).toBeLessThan(1e-6);
 });

@@ -29,7 +29,6 @@ export function writeChart(path: string, races: readonly (readonly Lap[])[]): vo
     marginLeft: 190,
     marginRight: 100,
     marginTop: 40,
-    style: "background: white; color: #212529; font-size: 11px",
     x: { domain: [0, LONGEST], axis: "top", grid: true, label: "time per step ÷ the fastest (shorter is better)" },
     y: { domain: races[0].map(({ engine }) => engine), label: null, tickSize: 0 },
     fy: { domain: races.map(([{ scene }]) => scene) },
@@ -40,6 +39,7 @@ export function writeChart(path: string, races: readonly (readonly Lap[])[]): vo
       Plot.text(bars, { ...place, text: "label", textAnchor: "start", dx: 4 }),
     ],
   });
+  svg.setAttribute("style", "background: white; color: #212529; font-size: 11px");
   svg.setAttribute("xmlns", "http://www.w3.org/2000/svg");
   writeFileSync(path, `${svg.outerHTML}\n`);
 }
