@@ -1,5 +1,6 @@
 import type { Dynamics, Integrator, Scratch, ShapeLibrary, State, Tables } from "@trunnion/core";
 import {
+  addScaled,
   DYNAMICS,
   INTEGRATOR,
   inject,
@@ -50,6 +51,7 @@ export class Lcp implements LcpSolver {
     this.traits = new IntegratorTraits(integrator);
     this.velocities = new VelocityProblem(state, this.rows, scratch, this.traits);
     this.positions = new PositionProblem(state, this.rows, scratch, options);
+    this.velocities.tolerance = options.tolerance;
     if (options.method === "dantzig") this.direct = new BoxedFriction(options);
     if (options.method === "lemke") this.direct = new PolygonalFriction(options);
   }
@@ -63,26 +65,35 @@ export class Lcp implements LcpSolver {
     rows.listAll(islands.joints, islands.contacts);
     velocities.allocate();
     this.positions.allocate();
-    rows.evaluateAll(0);
+    this.evaluate(0);
+    const total = this.scratch.float64("total", rows.count).fill(0);
     loads.read(rows, velocities.x, h);
     rows.readContactLoads(velocities.x, h);
     for (let substep = 1; substep <= substeps; substep++) {
       this.weigh();
+      rows.chooseGrips(velocities.v);
       velocities.noteApproach();
       dynamics.kick(h);
       velocities.pose(h);
       for (let island = 0; island < islands.count; island++) this.solveIsland(velocities, island);
-      rows.report(velocities.x, 1, dt);
+      for (let index = 0; index < rows.jointCount; index++) rows.addReaction(index, velocities.x, 1 / dt);
+      addScaled(total, velocities.x, 1);
       velocities.forgetImpacts();
       dynamics.drift(h);
-      rows.evaluateAll(substep * h);
+      this.evaluate(substep * h);
       const moved = this.stabilise(h);
       dynamics.turn(h);
-      if (moved && substep < substeps) rows.evaluateAll(substep * h);
+      if (moved && substep < substeps) this.evaluate(substep * h);
       dynamics.updateInertia();
     }
+    rows.reportContacts(total);
     loads.write(rows, velocities.x, 1 / h);
     rows.writeContactLoads(velocities.x, 1 / h);
+  }
+
+  private evaluate(elapsed: number): void {
+    this.rows.evaluateJoints(elapsed);
+    this.rows.evaluateContacts(elapsed);
   }
 
   private weigh(): void {
@@ -115,7 +126,7 @@ export class Lcp implements LcpSolver {
   private pivot(problem: Problem, direct: DirectMethod): boolean {
     const { options, tally } = this;
     // At rest the last substep's impulses are often the solution already.
-    if (problem.residual() <= options.tolerance) return true;
+    if (problem.residual() <= problem.tolerance) return true;
     const outcome =
       direct.size(problem) > options.maxUnknowns ? "oversized" : direct.solve(problem) ? "solved" : "failed";
     tally[outcome]++;

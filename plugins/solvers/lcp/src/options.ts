@@ -6,10 +6,10 @@ export const options = {
     choices: ["pgs", "jacobi", "dantzig", "lemke"],
     description: "Projected Gauss-Seidel or Jacobi sweeps, or Dantzig's or Lemke's pivoting.",
   },
-  iterations: { default: 30, min: 1, max: 100_000, integer: true, description: "The most sweeps over one problem." },
+  iterations: { default: 30, min: 1, max: 2000, integer: true, description: "The most sweeps over one problem." },
   relaxation: { default: 1, min: 0.01, max: 1.99, description: "Scales each change that a sweep makes." },
   tolerance: {
-    default: 1e-7,
+    default: 1e-6,
     min: 0,
     max: 1,
     description: "A problem is solved once no row is off by more than this (m/s or rad/s).",

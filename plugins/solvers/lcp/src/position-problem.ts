@@ -6,8 +6,8 @@ import { Problem } from "./problem.js";
 /** Errors may contradict each other, as round a loop of joints or between two walls. This much give keeps them calm. */
 const REGULARISATION = 1e-5;
 
-/** A joint's error below this is left alone (m or rad). */
-const JOINT_SLOP = 1e-6;
+/** An error below this is left alone (m or rad). */
+const NEGLIGIBLE = 1e-6;
 
 /** A correction goes no further than this, beyond which the Jacobians say little (m, rad). */
 const [LONGEST_SHIFT, WIDEST_TURN] = [0.5, 0.2];
@@ -38,6 +38,7 @@ export class PositionProblem extends Problem {
     const { velocity } = this.state.movers.columns;
     this.v = this.arrays.float64("movement", 6 * this.state.movers.count).fill(0);
     this.x.fill(0);
+    this.tolerance = NEGLIGIBLE / h;
     let needed = false;
     for (let row = 0; row < rows.count; row++) {
       if (rows.kind[row] > RowKind.upper) continue;
@@ -52,7 +53,7 @@ export class PositionProblem extends Problem {
         }
       }
       target[row] = wanted / h;
-      needed ||= (wanted > JOINT_SLOP && upper[row] > 0) || (wanted < -JOINT_SLOP && lower[row] < 0);
+      needed ||= (wanted > NEGLIGIBLE && upper[row] > 0) || (wanted < -NEGLIGIBLE && lower[row] < 0);
     }
     return needed;
   }

@@ -15,6 +15,8 @@ export class Problem {
   unbounded = 0;
   /** What the diagonal gets in a direct solve, as a share of itself. Four points in a plane make `A` singular. */
   regularisation = 0;
+  /** It is solved once no row is off by more than this (m/s or rad/s). */
+  tolerance = 0;
   /** Six numbers for each mover. It always includes `x`. */
   v: Float64Array = new Float64Array(0);
   x: Float64Array = new Float64Array(0);

@@ -2,7 +2,7 @@ import { RESTITUTION_THRESHOLD, type Scratch, type State } from "@trunnion/core"
 import { type ConstraintRows, type IntegratorTraits, RowKind } from "@trunnion/joints";
 import { Problem } from "./problem.js";
 
-/** ODE adds 1e-10 outright. This share lets a body at rest creep by under a micrometre a second for a load of 1,000 times its weight. */
+/** A body at rest sinks by about this share of the speed that its load would give it in a substep. */
 const REGULARISATION = 1e-9;
 
 /** A narrower gap counts as closed, so that rounding does not make the points of a face ask for different speeds (m). */

@@ -115,8 +115,8 @@ export class ContactSprings {
     }
   }
 
-  /** Works out the forces where the movers have gone by `shift` since the rows were evaluated. */
-  findForces(shift: Float64Array, velocity: Float64Array, h: number): void {
+  /** Works out the forces where the movers have gone by `shift` since the substep began. */
+  findForces(shift: Float64Array | undefined, velocity: Float64Array, h: number): void {
     const { rows, phase } = this;
     const { stiffness, damping, slack, held, force } = this.springs;
     const { restitution } = this.state.manifolds.columns;
@@ -125,7 +125,7 @@ export class ContactSprings {
     for (let i = 0; i < rows.manifoldCount; i++) {
       const bouncy = restitution[rows.manifold[i]] > 0;
       for (let row = rows.firstPoint[i]; row < rows.firstFriction[i]; row++) {
-        const compression = -rows.error[row] - rows.rate(row, shift) - slack[row];
+        const compression = -rows.error[row] - (shift ? rows.rate(row, shift) : 0) - slack[row];
         const c = bouncy && phase[row] !== Phase.resting ? leastDamping * stiffness[row] : damping[row];
         // The damper sets in just before the touch. The force then has no jump, which would stall an implicit step.
         force[row] = Math.max(stiffness[row] * compression - c * rows.rate(row, velocity), 0);
@@ -148,12 +148,13 @@ export class ContactSprings {
     }
   }
 
-  /** After a substep that moved the movers by `shift`: stretches the springs of friction, and takes up slack. */
+  /** After a substep that moved the movers by `shift`: stretches the springs, and takes up slack. */
   stretch(shift: Float64Array, h: number): void {
     const { rows, springs, phase } = this;
     const { stiffness, held, slack } = springs;
     for (let i = 0; i < rows.manifoldCount; i++) {
       for (let row = rows.firstPoint[i]; row < rows.firstFriction[i]; row++) {
+        rows.error[row] += rows.rate(row, shift);
         // A surface that rose under a bouncing body would throw it higher.
         if (slack[row] > 0 && phase[row] === Phase.resting) springs.recover(row, h);
       }

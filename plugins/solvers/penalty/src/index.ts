@@ -12,7 +12,7 @@ export const penalty: SlotPlugin<"solver"> = defineSolver({
   name: "penalty",
   description: "Damped springs, with anchored tangential springs for friction (Cundall and Strack 1979).",
   kits: [jointKit],
-  claims: { stackHeight: 10, massRatio: 100, jointMassRatio: 10, conservesMomentum: true, physicalStiffness: true },
+  claims: { stackHeight: 6, massRatio: 100, jointMassRatio: 10, conservesMomentum: true, physicalStiffness: true },
   substeps: 32,
   options,
   useClass: Penalty,

@@ -1,5 +1,6 @@
 import type { Dynamics, ForceSource, Integrator, Scratch, ShapeLibrary, Solver, State, Tables } from "@trunnion/core";
 import {
+  addScaled,
   DYNAMICS,
   INTEGRATOR,
   inject,
@@ -16,6 +17,9 @@ import { JointSprings } from "./joint-springs.js";
 import type { Options } from "./options.js";
 import { Springs } from "./springs.js";
 
+/** Up to this angle a contact's gap follows its Jacobian, to half a micrometre for each metre of arm (rad). */
+const LINEAR_TURN = 0.001;
+
 /** The mass that a spring feels changes as its bodies turn, so springs are tuned anew after this angle (rad). */
 const RETUNING_TURN = 0.05;
 
@@ -28,12 +32,18 @@ export class Penalty implements Solver, ForceSource {
   private readonly springs: Springs;
   private readonly joints: JointSprings;
   private readonly contacts: ContactSprings;
-  /** The movers' coordinates when the substep began, and how far they have come from there. */
+  /** The movers' state when the substep began, and how far they have come from there. */
   private start: Float64Array = new Float64Array(0);
+  private startVelocity: Float64Array = new Float64Array(0);
   private shift: Float64Array = new Float64Array(0);
+  /** Whether the springs' forces are still those of that state. */
+  private settled = false;
+  /** By row: the impulse of the step so far. */
+  private impulse: Float64Array = new Float64Array(0);
   private elapsed = 0;
-  /** The most that any body has turned since the springs were tuned. */
-  private turned = 0;
+  /** The most that any body can have turned since the contacts were evaluated, and since the springs were tuned. */
+  private turnSinceEvaluation = 0;
+  private turnSinceTuning = 0;
 
   constructor(
     @inject(STATE) private readonly state: State,
@@ -62,26 +72,30 @@ export class Penalty implements Solver, ForceSource {
     for (let substep = 0; substep < substeps; substep++) {
       this.settle(h, substep === 0 ? 1 - lateness : 1, dt);
       dynamics.advance(h, this);
-      contacts.stretch(this.measureShift(), h);
-      this.countTurn();
+      this.measureShift();
+      contacts.stretch(this.shift, h);
       dynamics.turn(h);
       this.elapsed = (substep + 1) * h;
-      rows.evaluateAll(this.elapsed);
+      rows.evaluateJoints(this.elapsed);
       joints.moveAnchors(velocity, h);
-      if (this.turned > RETUNING_TURN) this.tune(h);
+      this.followTurns(h);
     }
     this.settle(h, lateness, dt);
+    rows.reportContacts(this.impulse);
     joints.remember();
     contacts.remember();
   }
 
   /** Joints are measured anew at each trial state. Contacts, whose normals last a step anyway, keep their Jacobians. */
   addForces(force: Float64Array, h: number): void {
-    const { rows } = this;
     const { velocity } = this.state.movers.columns;
-    for (let index = 0; index < rows.jointCount; index++) rows.evaluate(index, this.elapsed);
-    this.joints.findForces(velocity, h);
-    this.contacts.findForces(this.measureShift(), velocity, h);
+    // Most integrators ask first at the state that `settle` has just looked at.
+    this.settled = !this.measureShift() && this.settled;
+    if (!this.settled) {
+      this.rows.evaluateJoints(this.elapsed);
+      this.joints.findForces(velocity, h);
+      this.contacts.findForces(this.shift, velocity, h);
+    }
     this.springs.exert(force);
   }
 
@@ -90,12 +104,16 @@ export class Penalty implements Solver, ForceSource {
     joints.reserve();
     contacts.reserve();
     this.start = scratch.float64("start", 6 * this.state.movers.count);
+    this.startVelocity = scratch.float64("startVelocity", this.start.length);
     this.shift = scratch.float64("shift", this.start.length);
     this.elapsed = 0;
+    this.turnSinceEvaluation = 0;
     this.traits.measure();
     order.merge();
     rows.listAll(order.joints, order.contacts);
-    rows.evaluateAll(0);
+    rows.evaluateJoints(0);
+    rows.evaluateContacts(0);
+    this.impulse = scratch.float64("impulse", rows.count).fill(0);
     this.springs.allocate();
     this.tune(h);
     joints.recall();
@@ -106,34 +124,52 @@ export class Penalty implements Solver, ForceSource {
     this.dynamics.updateInertia();
     this.springs.tune(this.dynamics.constrained, h);
     this.contacts.soften();
-    this.turned = 0;
+    this.turnSinceTuning = 0;
   }
 
   /** Between substeps: does what a trial state must not, and reports the forces there for `weight` substeps. */
   private settle(h: number, weight: number, dt: number): void {
-    const { contacts, start } = this;
+    const { rows, contacts, start, startVelocity, impulse } = this;
     const { position, velocity } = this.state.movers.columns;
-    for (let k = 0; k < start.length; k++) start[k] = position[k];
+    const { force } = this.springs;
+    for (let k = 0; k < start.length; k++) {
+      start[k] = position[k];
+      startVelocity[k] = velocity[k];
+    }
+    rows.chooseGrips(velocity);
     contacts.followImpacts(velocity, h);
-    contacts.findForces(this.shift.fill(0), velocity, h);
+    contacts.findForces(undefined, velocity, h);
     contacts.dragAnchors();
     this.joints.findForces(velocity, h);
-    this.rows.report(this.springs.force, weight * h, dt);
+    this.settled = true;
+    for (let index = 0; index < rows.jointCount; index++) rows.addReaction(index, force, (weight * h) / dt);
+    addScaled(impulse, force, weight * h);
   }
 
-  private measureShift(): Float64Array {
-    const { start, shift } = this;
-    const { position } = this.state.movers.columns;
-    for (let k = 0; k < shift.length; k++) shift[k] = position[k] - start[k];
-    return shift;
+  /** Fills `shift`, and returns whether any position or velocity differs from the start of the substep. */
+  private measureShift(): boolean {
+    const { start, startVelocity, shift } = this;
+    const { position, velocity } = this.state.movers.columns;
+    let changed = false;
+    for (let k = 0; k < shift.length; k++) {
+      shift[k] = position[k] - start[k];
+      changed ||= shift[k] !== 0 || velocity[k] !== startVelocity[k];
+    }
+    return changed;
   }
 
-  private countTurn(): void {
+  /** Works out again what depends on the bodies' orientations, once they have turned far enough to matter. */
+  private followTurns(h: number): void {
     const { shift } = this;
     let most = 0;
     for (let k = 3; k < shift.length; k += 6) {
       most = Math.max(most, shift[k] * shift[k] + shift[k + 1] * shift[k + 1] + shift[k + 2] * shift[k + 2]);
     }
-    this.turned += Math.sqrt(most);
+    this.turnSinceEvaluation += Math.sqrt(most);
+    if (this.turnSinceEvaluation < LINEAR_TURN) return;
+    this.rows.evaluateContacts(this.elapsed);
+    this.turnSinceTuning += this.turnSinceEvaluation;
+    this.turnSinceEvaluation = 0;
+    if (this.turnSinceTuning > RETUNING_TURN) this.tune(h);
   }
 }

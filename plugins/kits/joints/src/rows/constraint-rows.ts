@@ -59,10 +59,10 @@ export class ConstraintRows extends JointRows {
     this.points = new ContactPoints(state, shapes);
   }
 
-  /** Lays out the rows of a step, in the orders of `ConstraintIslands`, and clears what the last step reported. */
+  /** Lays out the rows of a step, in the orders of `ConstraintIslands`, and clears the joints' reactions. */
   listAll(joints: Int32Array, contacts: Int32Array): void {
     const { manifold, moverA, moverB } = this.state.contactConstraints.columns;
-    const { pointCount, friction, staticFriction, rollingArm, impulse } = this.state.manifolds.columns;
+    const { pointCount, friction, staticFriction, rollingArm } = this.state.manifolds.columns;
     this.contacts = contacts;
     this.manifoldCount = contacts.length;
     if (contacts.length > this.manifold.length) {
@@ -99,20 +99,34 @@ export class ConstraintRows extends JointRows {
         this.mover[ROW_MOVERS * row] = moverA[contacts[i]];
         this.mover[ROW_MOVERS * row + 1] = moverB[contacts[i]];
       }
-      for (let k = 0; k < 3; k++) impulse[m + k] = 0;
     }
   }
 
-  /**
-   * Works out `error` and `jacobian` of every row at the trial poses, `elapsed` seconds into the step. Friction gets
-   * the surface's `velocity`, and its `grip` is static where the movers' velocities make it stick.
-   */
-  evaluateAll(elapsed: number): void {
+  /** Works out `error` and `jacobian` of the joints' rows at the trial poses, `elapsed` seconds into the step. */
+  evaluateJoints(elapsed: number): void {
     for (let index = 0; index < this.jointCount; index++) this.evaluate(index, elapsed);
+  }
+
+  /** The same for the contacts' rows. Those of sliding friction get the surface's `velocity`. */
+  evaluateContacts(elapsed: number): void {
     for (let i = 0; i < this.manifoldCount; i++) {
       if (elapsed > 0) this.points.evaluate(this.contacts[i]);
       else this.points.atStart(this.contacts[i]);
       this.evaluateManifold(i);
+    }
+  }
+
+  /** Gives each point the `grip` of static friction if it sticks at the velocities `v`, and otherwise of dynamic. */
+  chooseGrips(v: Float64Array): void {
+    const { friction, staticFriction } = this.state.manifolds.columns;
+    for (let i = 0; i < this.manifoldCount; i++) {
+      const m = this.manifold[i];
+      if (staticFriction[m] === friction[m]) continue;
+      for (let row = this.firstFriction[i], end = this.firstRolling(i); row < end; row += 2) {
+        const x = this.rate(row, v) - this.velocity[row];
+        const y = this.rate(row + 1, v) - this.velocity[row + 1];
+        this.grip[row] = x * x + y * y < STICKING_SPEED * STICKING_SPEED ? staticFriction[m] : friction[m];
+      }
     }
   }
 
@@ -185,14 +199,12 @@ export class ConstraintRows extends JointRows {
     }
   }
 
-  /** Adds the impulses `scale` times `amounts` to what the manifolds and the joints report of a step of length `dt`. */
-  report(amounts: Float64Array, scale: number, dt: number): void {
+  /** Reports the contacts' `impulses` of the whole step. Their directions do not change within one. */
+  reportContacts(impulses: Float64Array): void {
     const { impulse } = this.state.manifolds.columns;
-    for (let index = 0; index < this.jointCount; index++) this.addReaction(index, amounts, scale / dt);
     for (let i = 0; i < this.manifoldCount; i++) {
       for (let k = 0; k < 3; k++) {
-        impulse[this.manifold[i] + k] +=
-          scale * this.sum(this.firstPoint[i], this.firstPoint[i + 1], FORCE + k, amounts);
+        impulse[this.manifold[i] + k] = this.sum(this.firstPoint[i], this.firstPoint[i + 1], FORCE + k, impulses);
       }
     }
   }
@@ -225,8 +237,7 @@ export class ConstraintRows extends JointRows {
   }
 
   private evaluateManifold(i: number): void {
-    const { friction, staticFriction, surfaceVelocity } = this.state.manifolds.columns;
-    const { velocity } = this.state.movers.columns;
+    const { surfaceVelocity } = this.state.manifolds.columns;
     const { points, basis, jacobian } = this;
     const m = this.manifold[i];
     const rolling = this.firstRolling(i);
@@ -241,10 +252,6 @@ export class ConstraintRows extends JointRows {
         points.jacobianInto(point, basis, 3 * t, jacobian, ROW_STRIDE * (row + t));
         this.velocity[row + t] = this.along(row + t, FORCE, surfaceVelocity, m);
       }
-      if (staticFriction[m] === friction[m]) continue;
-      const x = this.rate(row, velocity) - this.velocity[row];
-      const y = this.rate(row + 1, velocity) - this.velocity[row + 1];
-      this.grip[row] = x * x + y * y < STICKING_SPEED * STICKING_SPEED ? staticFriction[m] : friction[m];
     }
     for (let row = rolling, axis = 0; row < this.firstPoint[i + 1]; row++, axis += 3) {
       for (let k = 0, j = ROW_STRIDE * row; k < 3; k++, j++) {

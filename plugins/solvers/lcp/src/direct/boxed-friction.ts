@@ -17,8 +17,8 @@ export class BoxedFriction implements DirectMethod {
   }
 
   solve(problem: Problem): boolean {
-    const { frictionRounds, tolerance, maxUnknowns } = this.options;
-    const { rows, order, count } = problem;
+    const { frictionRounds, maxUnknowns } = this.options;
+    const { rows, order, count, tolerance } = problem;
     if (count > this.dantzig.capacity) this.dantzig = new Dantzig(Math.min(2 * count, maxUnknowns));
     const { dantzig } = this;
     const rough = rows.span[order[count - 1]] === 1 || (count > 1 && rows.span[order[count - 2]] === 2);

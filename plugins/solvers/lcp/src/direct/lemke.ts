@@ -24,6 +24,9 @@ export class Lemke {
   private readonly basis: Int32Array;
   private readonly value: Float64Array;
   private readonly column: Float64Array;
+  /** The entries of a column of `M` that are not zero, and their rows. */
+  private readonly entries: Float64Array;
+  private readonly places: Int32Array;
   /** The magnitude of the most negative `q`, which is the unit of `value`. */
   private unit = 0;
 
@@ -35,6 +38,8 @@ export class Lemke {
     this.basis = new Int32Array(capacity);
     this.value = new Float64Array(capacity);
     this.column = new Float64Array(capacity);
+    this.entries = new Float64Array(capacity);
+    this.places = new Int32Array(capacity);
   }
 
   /** Solves the first `n` unknowns for `z`. Returns false on a ray, an endless path or an answer that does not hold. */
@@ -68,15 +73,20 @@ export class Lemke {
   }
 
   private findColumn(n: number, variable: number): void {
-    const { M, inverse, column } = this;
+    const { M, inverse, column, entries, places } = this;
     if (variable < n) {
       for (let i = 0; i < n; i++) column[i] = inverse[n * i + variable];
       return;
     }
-    column.fill(0, 0, n);
+    let count = 0;
     for (let k = 0; k < n; k++) {
-      const entry = M[n * k + variable - n];
-      if (entry !== 0) for (let i = 0; i < n; i++) column[i] -= inverse[n * i + k] * entry;
+      entries[count] = M[n * k + variable - n];
+      if (entries[count] !== 0) places[count++] = k;
+    }
+    for (let i = 0; i < n; i++) {
+      let sum = 0;
+      for (let e = 0; e < count; e++) sum -= inverse[n * i + places[e]] * entries[e];
+      column[i] = sum;
     }
   }
 
