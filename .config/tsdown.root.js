@@ -16,6 +16,8 @@ export default {
     "conformance-worker": "conformance/suite/src/conformance-worker.ts",
     cli: "conformance/cli/src/index.ts",
   },
+  // `trunnion new` reads its templates from beside the bundle.
+  copy: ["conformance/cli/src/commands/templates"],
   deps: { neverBundle: [/^node:/], onlyBundle: [] },
   inputOptions: { resolve: { conditionNames: ["trunnion-source", "import", "default"] } },
 };

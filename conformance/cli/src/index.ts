@@ -8,11 +8,12 @@ import { Command, CommanderError } from "commander";
 import manifest from "../package.json" with { type: "json" };
 import { addConform } from "./commands/conform.js";
 import { addList } from "./commands/list.js";
+import { addNew } from "./commands/new.js";
 import { addRun } from "./commands/run.js";
 import { ExitStatus } from "./exit-status.js";
 import { printNotice } from "./output/print.js";
 
-const COMMANDS = [addRun, addList, addConform];
+const COMMANDS = [addRun, addList, addConform, addNew];
 
 // A reader that has seen enough, such as `head`, is no fault.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {
