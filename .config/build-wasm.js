@@ -12,16 +12,21 @@ import { ROOT, sourcesOf } from "./wasm-sources.js";
 
 /** Compiled modules, by the digest of what they were made from. */
 const CACHE = join(ROOT, "node_modules/.cache/trunnion");
-const TOOLS = [".config/simd-operators.js", "node_modules/assemblyscript/package.json"];
+const TOOLS = [
+  ".config/simd-operators.js",
+  ".config/compile-wasm.js",
+  ".config/wasm-registers.js",
+  "node_modules/assemblyscript/package.json",
+];
 
 // `--names` keeps function names, for a profiler.
 const { values, positionals } = parseArgs({ allowPositionals: true, options: { names: { type: "boolean" } } });
+const keepNames = values.names ?? false;
 const flags = [
-  ...["-O3", "--runtime", "stub", "--enable", "simd", "--importMemory", "--noExportMemory", "--noAssert"],
+  ...["--runtime", "stub", "--enable", "simd", "--importMemory", "--noExportMemory", "--noAssert"],
   ...["--use", "abort=", "--initialMemory", "1", "--maximumMemory", String(LIMITS.memory / 65_536)],
   // This one is about a v128 in the signature of any exported function, though only those of the entry reach JavaScript.
   ...["--disableWarning", "112"],
-  ...(values.names ? ["--debug"] : []),
 ];
 
 // The workers run without this script's TypeScript loader, under which the compiler takes ten times as long to import.
@@ -35,13 +40,13 @@ const compilers = new Piscina({
 async function build(workspace) {
   const { layout } = await import(pathToFileURL(join(ROOT, workspace, "src/layout.ts")).href);
   writeFileSync(join(ROOT, workspace, "assembly/layout.gen.ts"), accessorsOf(layout));
-  const hash = createHash("sha256").update(flags.join(" "));
+  const hash = createHash("sha256").update(`${flags} ${keepNames}`);
   for (const text of [...TOOLS.map((tool) => readFileSync(join(ROOT, tool))), ...sourcesOf(workspace)])
     hash.update(text);
   const cached = join(CACHE, `${hash.digest("hex")}.wasm`);
   if (!existsSync(cached)) {
     const transform = ["--transform", join(ROOT, TOOLS[0])];
-    const { code, warnings } = await compilers.run({ workspace, flags: [...flags, ...transform] });
+    const { code, warnings } = await compilers.run({ workspace, flags: [...flags, ...transform], keepNames });
     process.stderr.write(warnings);
     writeFileSync(cached, code);
   }

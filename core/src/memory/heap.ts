@@ -5,6 +5,8 @@ import { roundUp } from "./layout.js";
 const PAGE_BYTES = 65_536;
 const MOST_PAGES = LIMITS.memory / PAGE_BYTES;
 const CACHE_LINE_BYTES = 64;
+/** Address 0 stands for no block, and Binaryen makes better code for a memory whose first kilobyte is unused. */
+const UNUSED_BYTES = 1024;
 
 /** A four-lane load of the last three numbers of a block reads past its end. */
 const OVERREAD_BYTES = 16;
@@ -24,8 +26,7 @@ export class Heap {
   words = new Int32Array(this.memory.buffer);
   /** In order of address. */
   private readonly gaps: Gap[] = [];
-  /** Address 0 stays unused, so that it can stand for no block. */
-  private top = CACHE_LINE_BYTES;
+  private top = UNUSED_BYTES;
   /** Memory above this was never handed out: it is zero already, and untouched it takes no physical pages. */
   private used = 0;
 

@@ -1,5 +1,8 @@
 // AssemblyScript has no values that hold several numbers, so a vector that an expression gives lives in a stack of
 // scratch memory. Every call into a module starts the stack, and every turn of a hot loop starts it again.
+//
+// The build then moves most of them into locals, where they cost nothing. One stays in memory only if it is passed to
+// or from a function that is not inlined, is indexed by a variable, or is one of two that a variable may refer to.
 
 let top: usize = 0;
 

@@ -1,4 +1,5 @@
 // Turns the fields of four records into wide vectors, and back.
+import { temporary } from "./temporaries";
 import { Quat, Vec3 } from "./wide-vectors";
 
 /* @inline */ function lowPairs(a: v128, b: v128): v128 {
@@ -30,6 +31,11 @@ export class Records {
   }
   @inline setAt(lane: i32, address: usize): void {
     store<usize>(changetype<usize>(this) + <usize>lane * sizeof<usize>(), address);
+  }
+
+  /** All four, one in each lane. */
+  @inline get addresses(): v128 {
+    return i32x4(<i32>this.first, <i32>this.second, <i32>this.third, <i32>this.fourth);
   }
 
   @inline gather(field: usize, to: Vec3): void {
@@ -65,6 +71,18 @@ export class Records {
   /** The fourth number of each field gets a copy of the third. */
   @inline scatter(field: usize, from: Vec3): void {
     this.write(field, from.x, from.y, from.z, from.z);
+  }
+
+  /** As `scatter`, to two fields that follow each other. */
+  @inline scatterTwo(field: usize, one: Vec3, other: Vec3): void {
+    const copy = temporary<Records>();
+    // A store might change this record, for all the compiler knows, so it is read just once.
+    copy.first = this.first;
+    copy.second = this.second;
+    copy.third = this.third;
+    copy.fourth = this.fourth;
+    copy.scatter(field, one);
+    copy.scatter(field + sizeof<v128>(), other);
   }
 
   @inline scatterFour(field: usize, from: Quat): void {

@@ -18,7 +18,7 @@ import { laneAt, setLaneAt, where, zero4 } from "./wide-numbers";
 }
 
 /** The rotation of a rotation vector. */
-export function rotationBy(turn: Vec3): Quat {
+/* @inline */ export function rotationBy(turn: Vec3): Quat {
   // The quaternion lies along (turn / 2, x cot x) for the half-angle x. This is a Padé approximant, good for x ≤ π/2.
   const s = turn.dot(turn) * splat(0.25);
   const k = splat(0.5) - s * (splat(105.0 / 1890) - s * splat(1.0 / 1890));
