@@ -6,13 +6,23 @@
 import { loadDoubles, splat } from "@trunnion/simd/lanes";
 import { TINY, where, zero4 } from "@trunnion/simd/wide-numbers";
 import { bodies, KINEMATIC, LINE_BYTES, marks, movers, SPEED_LIMIT, workspace } from "layout";
-import { HEADER_BYTES, Step } from "./step";
+import { measureLeans } from "./lean";
+import { enter, HEADER_BYTES } from "./step";
 
-/** Each field is x, y, z and one number of no meaning. */
+/** A vector is x, y, z and one number of no meaning. What the passes need of a body is in its first two lines. */
 @unmanaged
 export class Body {
   linear: v128;
   angular: v128;
+  /** Of the inverse inertia: xx, yy, zz. Then the inverse mass, unless it is `locked`. */
+  diagonal: v128;
+  xy: f32;
+  xz: f32;
+  yz: f32;
+  /** Its velocity is past the world's bounds. It is solved as if at rest, and left for the kernel to report. */
+  lost: bool;
+  /** Its inverse mass is not the same along every axis. */
+  locked: bool;
   /** The translation of the last substep. */
   shift: v128;
   /** The rotation vector of the last substep. */
@@ -22,17 +32,22 @@ export class Body {
   angularLedger: v128;
   /** A quaternion, kept up to date only for a body with joints. */
   rotation: v128;
-  /** Its velocity is past the world's bounds. It is solved as if at rest, and left for the kernel to report. */
-  lost: bool;
-  /** The last round of impacts that struck it. */
-  struck: i32;
+  /** Along each world axis. */
   inverseMass: v128;
-  /** Of the inverse inertia: xx, yy, zz. */
-  diagonal: v128;
-  /** xy, xz, yz. */
-  offDiagonal: v128;
   /** The rotation vector from its stance. See `measureLeans`. */
   lean: v128;
+  /** The last round of impacts that struck it. */
+  struck: i32;
+
+  /** Adds the contacts' share to the velocity, and leaves the ledger ready for solving them. */
+  @inline startWarm(): void {
+    const linear = this.linear;
+    const angular = this.angular;
+    this.linear = linear + this.linearLedger;
+    this.angular = angular + this.angularLedger;
+    this.linearLedger = linear;
+    this.angularLedger = angular;
+  }
 
   /** Switches the ledger from one part of the velocity to the other. */
   @inline settle(): void {
@@ -41,7 +56,6 @@ export class Body {
   }
 }
 
-/** Whole lines, so that all that a pass over contacts needs of a body is in one. */
 const BODY_BYTES: usize = (offsetof<Body>() + LINE_BYTES - 1) & -LINE_BYTES;
 
 /* @inline */ export function bodyOf(mover: i32): Body {
@@ -92,8 +106,9 @@ const SECOND_HALF: usize = 3 * sizeof<f64>();
   }
 }
 
-export function prepareBodies(step: Step): void {
-  for (let mover = 0, count = movers.count(); mover < count; mover++) {
+export function prepareBodies(begin: i32, end: i32, thread: i32, leanTolerance: f32): void {
+  const step = enter(thread);
+  for (let mover = begin; mover < end; mover++) {
     const dynamic = mover < step.constrained;
     const moving = mover < step.moving;
     if (moving && !dynamic && !(bodies.flags(movers.body(mover)) & KINEMATIC)) continue;
@@ -108,33 +123,35 @@ export function prepareBodies(step: Step): void {
     body.rotation = loadDoubles(movers.rotationAt(mover));
     body.struck = 0;
     body.lean = zero4();
-    body.inverseMass = loadThree(movers.inverseMassAt(mover));
-    body.diagonal = loadThree(movers.inverseInertiaAt(mover));
-    body.offDiagonal = loadThree(movers.inverseInertiaAt(mover) + SECOND_HALF);
+    const inverseMass = loadThree(movers.inverseMassAt(mover));
+    const mass = f32x4.extract_lane(inverseMass, 0);
+    body.inverseMass = inverseMass;
+    body.locked = f32x4.extract_lane(inverseMass, 1) !== mass || f32x4.extract_lane(inverseMass, 2) !== mass;
+    body.diagonal = f32x4.replace_lane(loadDoubles(movers.inverseInertiaAt(mover)), 3, mass);
+    body.xy = <f32>movers.inverseInertia(mover, 3);
+    body.xz = <f32>movers.inverseInertia(mover, 4);
+    body.yz = <f32>movers.inverseInertia(mover, 5);
   }
+  if (step.firstJoint > 0) measureLeans(begin, min(end, step.constrained), leanTolerance);
 }
 
 /** Takes the velocities that the integrator gave, and starts the contacts warm. */
-export function loadVelocities(step: Step): void {
-  for (let mover = 0, end = step.constrained; mover < end; mover++) {
+export function loadVelocities(begin: i32, end: i32): void {
+  for (let mover = begin; mover < end; mover++) {
     const body = bodyOf(mover);
     loadVelocity(body, mover);
-    body.linear = body.linear + body.linearLedger;
-    body.angular = body.angular + body.angularLedger;
+    body.startWarm();
   }
 }
 
-export function settleAll(step: Step): void {
-  for (let mover = 0, end = step.constrained; mover < end; mover++) bodyOf(mover).settle();
+/** Comes before and after each run of passes over joints, whose impulses the ledgers must not count. */
+export function settleJointed(begin: i32, end: i32): void {
+  for (let i = begin; i < end; i++) bodyOf(marks.jointed(i)).settle();
 }
 
-export function settleJointed(step: Step): void {
-  for (let i = 0, end = step.jointedCount; i < end; i++) bodyOf(marks.jointed(i)).settle();
-}
-
-export function advanceBodies(step: Step): void {
-  const h = step.h;
-  for (let mover = 0, end = step.constrained; mover < end; mover++) {
+export function advanceBodies(begin: i32, end: i32, thread: i32): void {
+  const h = enter(thread).h;
+  for (let mover = begin; mover < end; mover++) {
     const body = bodyOf(mover);
     const shift = body.linear * h;
     const turn = body.angular * h;
@@ -145,10 +162,13 @@ export function advanceBodies(step: Step): void {
   }
 }
 
-export function storeVelocities(step: Step): void {
-  for (let mover = 0, end = step.constrained; mover < end; mover++) {
+/** With no contact in the step the ledgers are not kept, and are left empty. */
+export function storeVelocities(begin: i32, end: i32, thread: i32): void {
+  const kept = i32x4.splat(-i32(enter(thread).firstJoint > 0));
+  for (let mover = begin; mover < end; mover++) {
     const body = bodyOf(mover);
-    body.settle();
+    body.linearLedger = where(kept, body.linear - body.linearLedger);
+    body.angularLedger = where(kept, body.angular - body.angularLedger);
     if (body.lost) continue;
     storeThree(movers.velocityAt(mover), body.linear);
     storeThree(movers.velocityAt(mover) + SECOND_HALF, body.angular);

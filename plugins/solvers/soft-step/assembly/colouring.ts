@@ -1,6 +1,7 @@
 // Orders the constraints by colour. No two of a colour share a dynamic body, so they can be solved side by side.
 // A constraint that finds no colour free overflows, and gets a bundle to itself.
 import {
+  bodyMovers,
   colours,
   contactConstraints,
   JointAxis,
@@ -12,19 +13,20 @@ import {
   movers,
   NONE,
   queue,
+  temporaries,
 } from "layout";
 import { signatureOf } from "./signature";
 import { Step } from "./step";
 
 /** The bits of `marks.taken`. The colour of this number is the overflow. */
-const OVERFLOW: i32 = 32;
-const PALETTE: i32 = OVERFLOW + 1;
+export const OVERFLOW: i32 = 32;
+export const PALETTE: i32 = OVERFLOW + 1;
 
 /** A new pair starts its search at one of these colours, by a hash: stacks coloured in the scene's order drift. */
 const SCATTERED: u32 = 8;
 
 /** The joints of a colour are sorted into this many kinds, by a hash of their signatures. */
-const KINDS: i32 = 16;
+export const KINDS: i32 = 16;
 const GEAR_KEY: i32 = PALETTE * KINDS;
 
 const GOLDEN_RATIO: u32 = 0x9e3779b1;
@@ -44,8 +46,8 @@ const GOLDEN_RATIO: u32 = 0x9e3779b1;
 }
 
 /** A counting sort of `queue` from `first` on, which keeps the order of equal keys. */
-function sortByKey(step: Step, first: i32, count: i32, keys: i32): void {
-  const starts = step.temporaries;
+function sortByKey(first: i32, count: i32, keys: i32): void {
+  const starts = temporaries.bytesAt(0);
   memory.fill(starts, 0, (keys + 1) * sizeof<i32>());
   for (let i = 0; i < count; i++) {
     const next = starts + (queue.key(first + i) + 1) * sizeof<i32>();
@@ -101,20 +103,11 @@ export function colourContacts(step: Step): void {
     colours.setColour(manifold, <u8>(colour < OVERFLOW ? colour + 1 : 0));
     queue.setKey(i, contactKey(colour, manifold));
   }
-  sortByKey(step, 0, count, 2 * PALETTE * MANIFOLD_POINTS);
-}
-
-/** The lanes of the bundle of contacts that starts at a place in `queue`. */
-export function contactLanes(place: i32): i32 {
-  const colour = <u32>queue.key(queue.sorted(place)) / MANIFOLD_POINTS;
-  if (colour % PALETTE === OVERFLOW) return 1;
-  let lanes = min(4, contactConstraints.count() - place);
-  while (<u32>queue.key(queue.sorted(place + lanes - 1)) / MANIFOLD_POINTS !== colour) lanes--;
-  return lanes;
+  sortByKey(0, count, 2 * PALETTE * MANIFOLD_POINTS);
 }
 
 /** Lists a mover as one whose rotation joints need, unless it is at rest or listed already. */
-export function listJointed(step: Step, mover: i32): void {
+/* @inline */ function listJointed(step: Step, mover: i32): void {
   if (mover >= step.moving || marks.anchors(mover) === NONE) return;
   marks.setAnchors(mover, NONE);
   marks.setJointed(step.jointedCount++, mover);
@@ -135,6 +128,10 @@ export function colourJoints(step: Step): void {
     if (joints.locked(joint) & (1 << JointAxis.gear)) {
       queue.setKey(first + i, GEAR_KEY);
       step.firstGear--;
+      for (let side = 0; side < 2; side++) {
+        listJointed(step, bodyMovers.mover(joints.bodyA(joints.geared(joint, side))));
+        listJointed(step, bodyMovers.mover(joints.bodyB(joints.geared(joint, side))));
+      }
       continue;
     }
     const a = jointConstraints.moverA(i);
@@ -142,28 +139,11 @@ export function colourJoints(step: Step): void {
     const colour = <i32>ctz(~((a < dynamic ? marks.taken(a) : 0) | (b < dynamic ? marks.taken(b) : 0)));
     if (a < dynamic) take(a, colour);
     if (b < dynamic) take(b, colour);
-    queue.setKey(first + i, colour * KINDS + hash(signatureOf(joint), KINDS));
+    listJointed(step, a);
+    listJointed(step, b);
+    const signature = signatureOf(joint);
+    queue.setSignature(i, signature);
+    queue.setKey(first + i, colour * KINDS + hash(signature, KINDS));
   }
-  sortByKey(step, first, count, GEAR_KEY + 1);
-}
-
-/* @inline */ export function jointAt(place: i32): i32 {
-  return jointConstraints.joint(queue.sorted(place));
-}
-
-/** The lanes of the bundle of joints that starts at a place in `queue`. They all have one signature. */
-export function jointLanes(step: Step, place: i32): i32 {
-  const first = contactConstraints.count();
-  const key = queue.key(first + queue.sorted(place));
-  if (key / KINDS === OVERFLOW) return 1;
-  const signature = signatureOf(jointAt(place));
-  const most = min(4, step.firstGear - place);
-  let lanes = 1;
-  while (
-    lanes < most &&
-    queue.key(first + queue.sorted(place + lanes)) === key &&
-    signatureOf(jointAt(place + lanes)) === signature
-  )
-    lanes++;
-  return lanes;
+  sortByKey(first, count, GEAR_KEY + 1);
 }

@@ -1,90 +1,133 @@
 // The two passes over the contacts in a substep. Each is compiled twice, as half of the work falls away against a
-// body at rest. Within a manifold the linear speed is one number, and the linear impulse is applied once.
+// body at rest. The points of a manifold are solved in turn, and the sum of their impulses is applied once.
 
-import { choose, max4, splat } from "@trunnion/simd/lanes";
+import { choose, max4 } from "@trunnion/simd/lanes";
 import { zero4 } from "@trunnion/simd/wide-numbers";
-import { PUSH_OUT_SPEED } from "layout";
+import { Quat, quat, Vec3, vec3 } from "@trunnion/simd/wide-vectors";
 import { Contact, Trait } from "./contact";
+import { reportContact } from "./contact-report";
 import { resistRolling, resistSliding, resistTwisting } from "./friction";
-import { Step } from "./step";
+import { VELOCITY } from "./side";
+import { enter, Softness, Step } from "./step";
+
+/* @inline */ function pushPoint(
+  step: Step,
+  contact: Contact,
+  softness: Softness,
+  k: i32,
+  relative: Vec3,
+  changes: Quat,
+): void {
+  const point = contact.point(k);
+  const gap = point.gap;
+  const old = point.impulse;
+  // An open gap may close within this substep, and no further. An overlap is a spring.
+  const bias = max4(max4(gap * step.rate, gap * softness.bias), step.fastestPush);
+  const scale = choose(gap > zero4(), step.one, softness.scale);
+  const impulse = max4(scale * (old - point.mass * (bias + contact.speedAt(k, relative, changes))), zero4());
+  point.impulse = impulse;
+  changes.setComponent(k, impulse - old);
+}
 
 /* @inline */ function push(step: Step, contact: Contact, paired: bool): void {
   const softness = contact.traits & Trait.anchored ? step.anchorSoftness : step.pairSoftness;
   const b = contact.b.velocity();
   const a = paired ? contact.a.velocity() : b;
-  const parting = contact.parting(a, b, paired);
-  let total = zero4();
-  for (let k = 0, count = contact.pointCount; k < count; k++) {
-    const point = contact.point(k);
-    const gap = point.gap;
-    // An open gap may close within this substep, and no further. An overlap is a spring.
-    const bias = max4(max4(gap * step.rate, gap * softness.bias), splat(<f32>-PUSH_OUT_SPEED));
-    const scale = choose(gap > zero4(), splat(1), softness.scale);
-    const speed = parting + bias + contact.mobility * total + point.turning(a, b, paired);
-    const impulse = max4(scale * (point.impulse - point.mass * speed), zero4());
-    const change = impulse - point.impulse;
-    point.impulse = impulse;
-    point.spin(a, b, change, paired);
-    total = total + change;
+  const v = contact.v;
+  const relative = contact.relative(a, b, v, paired);
+  const changes = quat(zero4(), zero4(), zero4(), zero4());
+  const count = contact.pointCount;
+  pushPoint(step, contact, softness, 0, relative, changes);
+  if (count > 1) pushPoint(step, contact, softness, 1, relative, changes);
+  if (count > 2) pushPoint(step, contact, softness, 2, relative, changes);
+  if (count > 3) pushPoint(step, contact, softness, 3, relative, changes);
+  contact.press(VELOCITY, a, b, contact.wrench(contact.sum(changes), zero4(), v, false), paired);
+}
+
+/** Adds the point's impulse, and its moment about the normal at unit friction, to the first two numbers of `loads`. */
+/* @inline */ function relaxPoint(
+  step: Step,
+  contact: Contact,
+  k: i32,
+  moved: Vec3,
+  relative: Vec3,
+  changes: Quat,
+  loads: Vec3,
+): void {
+  const point = contact.point(k);
+  const several = k > 0 || contact.pointCount > 1;
+  const gap = point.gap + (several ? point.speed(moved) : moved.z);
+  const old = point.impulse;
+  point.gap = gap;
+  let mass = point.mass;
+  // A point that may bounce in the next substep must not be slowed before it.
+  if (contact.traits & Trait.bouncy) {
+    mass = v128.andnot(mass, v128.and(contact.rarities.restitution * gap > zero4(), old <= zero4()));
   }
-  contact.part(a, b, total, paired);
-  if (paired) contact.a.setVelocity(a);
-  contact.b.setVelocity(b);
+  const speed = max4(gap, zero4()) * step.rate + contact.speedAt(k, relative, changes);
+  const impulse = max4(old - mass * speed, zero4());
+  point.impulse = impulse;
+  changes.setComponent(k, impulse - old);
+  loads.x = loads.x + impulse;
+  if (several) loads.y = loads.y + impulse * f32x4.sqrt(point.u * point.u + point.v * point.v);
 }
 
 /** Friction acts in this pass only: acting on the velocity that pushes an overlap out, it would topple stacks. */
 /* @inline */ function relax(step: Step, contact: Contact, paired: bool): void {
+  const v = contact.v;
   const movedB = contact.b.displacement();
-  const movedA = paired ? contact.a.displacement() : movedB;
-  const opened = contact.parting(movedA, movedB, paired);
+  const moved = contact.relative(paired ? contact.a.displacement() : movedB, movedB, v, paired);
   const b = contact.b.velocity();
   const a = paired ? contact.a.velocity() : b;
-  const parting = contact.parting(a, b, paired);
-  const bouncy = contact.traits & Trait.bouncy ? contact.extras.restitution > zero4() : zero4();
+  const relative = contact.relative(a, b, v, paired);
+  const changes = quat(zero4(), zero4(), zero4(), zero4());
+  const loads = vec3(zero4(), zero4(), zero4());
   const count = contact.pointCount;
-  let total = zero4();
-  let load = zero4();
-  let twistLoad = zero4();
-  for (let k = 0; k < count; k++) {
-    const point = contact.point(k);
-    const gap = point.gap + opened + point.turning(movedA, movedB, paired);
-    point.gap = gap;
-    const speed = parting + max4(gap, zero4()) * step.rate + contact.mobility * total + point.turning(a, b, paired);
-    // A point that may bounce in the next substep must not be slowed before it.
-    const waiting = v128.and(bouncy, v128.and(gap > zero4(), point.impulse <= zero4()));
-    const impulse = max4(point.impulse - v128.andnot(point.mass, waiting) * speed, zero4());
-    const change = impulse - point.impulse;
-    point.impulse = impulse;
-    point.spin(a, b, change, paired);
-    total = total + change;
-    load = load + impulse;
-    twistLoad = twistLoad + impulse * point.lever;
-  }
-  contact.part(a, b, total, paired);
-
   const friction = contact.friction;
-  friction.totalNormal = friction.totalNormal + load;
-  if (count > 1) resistTwisting(contact, friction, a, b, friction.coefficient * twistLoad, paired);
-  if (contact.traits & Trait.rolling) resistRolling(contact, a, b, contact.extras.rollingArm * load, paired);
-  resistSliding(contact, friction, a, b, friction.coefficient * load, paired);
-  if (paired) contact.a.setVelocity(a);
-  contact.b.setVelocity(b);
+  let twist = zero4();
+  relaxPoint(step, contact, 0, moved, relative, changes, loads);
+  if (count > 1) {
+    relaxPoint(step, contact, 1, moved, relative, changes, loads);
+    if (count > 2) relaxPoint(step, contact, 2, moved, relative, changes, loads);
+    if (count > 3) relaxPoint(step, contact, 3, moved, relative, changes, loads);
+    twist = resistTwisting(friction, b.spinAgainst(a, paired).dot(contact.normal), friction.coefficient * loads.y);
+  }
+  friction.totalNormal = friction.totalNormal + loads.x;
+
+  const wrench = contact.wrench(contact.sum(changes), twist, v, true);
+  const ofB = contact.mobilityOf(contact.b);
+  ofB.pushAndTurn(b, contact.armB, wrench);
+  const ofA = paired ? contact.mobilityOf(contact.a) : ofB;
+  if (paired) ofA.pullAndTurn(a, contact.armA, wrench);
+  if (contact.traits & Trait.rolling) {
+    const moment = resistRolling(contact, b.spinAgainst(a, paired), loads.x);
+    b.angular.add(ofB.inverseInertia * moment);
+    if (paired) a.angular.subtract(ofA.inverseInertia * moment);
+  }
+  const rub = resistSliding(contact, friction, v, contact.slip(a, b, paired), friction.coefficient * loads.x);
+  ofB.push(b, contact.armB, rub);
+  contact.b.setMotion(VELOCITY, b);
+  if (!paired || contact.traits & Trait.anchored) return;
+  ofA.pull(a, contact.armA, rub);
+  contact.a.setMotion(VELOCITY, a);
 }
 
-export function pushContacts(step: Step, begin: usize, end: usize): void {
-  for (let at = begin; at < end; at += changetype<Contact>(at).size) {
-    const contact = changetype<Contact>(at);
-    step.reset();
+export function pushContacts(begin: i32, end: i32, thread: i32): void {
+  const step = enter(thread);
+  for (let bundle = begin; bundle < end; bundle++) {
+    const contact = changetype<Contact>(step.bundle(bundle));
     if (contact.traits & Trait.paired) push(step, contact, true);
     else push(step, contact, false);
   }
 }
 
-export function relaxContacts(step: Step, begin: usize, end: usize): void {
-  for (let at = begin; at < end; at += changetype<Contact>(at).size) {
-    const contact = changetype<Contact>(at);
-    step.reset();
+/** In the `last` substep it also writes the manifolds' loads, while their bundle is in the cache. */
+export function relaxContacts(begin: i32, end: i32, thread: i32, last: bool): void {
+  const step = enter(thread);
+  for (let bundle = begin; bundle < end; bundle++) {
+    const contact = changetype<Contact>(step.bundle(bundle));
     if (contact.traits & Trait.paired) relax(step, contact, true);
     else relax(step, contact, false);
+    if (last) reportContact(step, contact);
   }
 }

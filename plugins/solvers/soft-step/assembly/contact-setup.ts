@@ -1,285 +1,328 @@
-// Fills the bundles of contacts from the manifolds, and writes the loads back.
+// Fills the bundles of contacts from the manifolds.
 
 import { choose, max4, min4, splat } from "@trunnion/simd/lanes";
 import { temporary } from "@trunnion/simd/temporaries";
-import { HUGE, inverseOrZero, where, zero4 } from "@trunnion/simd/wide-numbers";
+import { Sym3 } from "@trunnion/simd/wide-matrices";
+import { inverseOrZero, where, zero4 } from "@trunnion/simd/wide-numbers";
 import { Records } from "@trunnion/simd/wide-records";
-import { Quat, quat, Vec3 } from "@trunnion/simd/wide-vectors";
-import { contactConstraints, LINEAR_SLOP, manifolds, queue, STICKING_SPEED } from "layout";
-import { Body } from "./bodies";
-import { contactLanes } from "./colouring";
-import { Contact, contactSize, Trait } from "./contact";
-import { Side, weigh } from "./side";
-import { Step } from "./step";
+import { Quat, quat, Vec3, vec3 } from "@trunnion/simd/wide-vectors";
+import { contactConstraints, LINEAR_SLOP, manifolds, queue, STICKING_SPEED, schedule } from "layout";
+import { Body, bodyOf } from "./bodies";
+import { Contact, Trait } from "./contact";
+import { Lanes, Mobility, unitOf } from "./side";
+import { enter, Step } from "./step";
 
 /** Added to the diagonal of friction's matrix, as a share of its trace, so that a locked axis leaves it invertible. */
 const REGULARISATION: f32 = 1e-6;
 
-/* @inline */ function pointsAt(place: i32): i32 {
-  return manifolds.pointCount(contactConstraints.manifold(queue.sorted(place)));
-}
+/* @inline */ const VECTOR_BYTES: usize = 3 * sizeof<f32>();
 
-export function contactBytes(): u64 {
-  let bytes: u64 = 0;
-  for (let place = 0, count = contactConstraints.count(); place < count; place += contactLanes(place)) {
-    bytes += contactSize(pointsAt(place));
+/** How the two bodies together yield at the centre of a manifold, in its axes: u, v and the normal. */
+@unmanaged
+class Response extends Sym3 {
+  /** The rest of the matrix that takes a `Contact.sum` to a `Contact.relative`. */
+  tiltUU: v128;
+  tiltUV: v128;
+  tiltVV: v128;
+  tiltU: v128;
+  tiltV: v128;
+  twist: v128;
+
+  @inline add(contact: Contact, v: Vec3, side: Mobility, worldArm: Vec3): void {
+    const u = contact.u;
+    const n = contact.normal;
+    const arm = vec3(worldArm.dot(u), worldArm.dot(v), worldArm.dot(n));
+    const alongU = side.inverseInertia * u;
+    const alongV = side.inverseInertia * v;
+    const turning = temporary<Sym3>();
+    const uu = alongU.dot(u);
+    const vv = alongV.dot(v);
+    turning.set(uu, vv, (side.inverseInertia * n).dot(n), alongU.dot(v), alongU.dot(n), alongV.dot(n));
+    const point = turning.atArm(arm);
+    this.xx = this.xx + point.xx;
+    this.xy = this.xy + point.xy;
+    this.yy = this.yy + point.yy;
+    this.zz = this.zz + point.zz;
+    this.tiltUU = this.tiltUU + uu;
+    this.tiltUV = this.tiltUV + turning.xy;
+    this.tiltVV = this.tiltVV + vv;
+    this.tiltU = this.tiltU + uu * arm.y - turning.xy * arm.x;
+    this.tiltV = this.tiltV + turning.xy * arm.y - vv * arm.x;
+    this.twist = this.twist + turning.zz;
   }
-  return bytes;
 }
 
-/** Finds each lane's manifold and bodies, and the addresses of its arms. */
+/** Finds one lane's manifold and bodies, and the addresses of its arms. Returns its traits. */
 /* @inline */ function attach(
   step: Step,
   contact: Contact,
+  lane: i32,
   place: i32,
-  lanes: i32,
   armsA: Records,
   armsB: Records,
-): void {
-  const extras = contact.extras;
-  const signs = temporary<Vec3>();
-  let traits: u32 = 0;
-  for (let lane = 0; lane < 4; lane++) {
-    const constraint = queue.sorted(place + min(lane, lanes - 1));
-    const manifold = contactConstraints.manifold(constraint);
-    const first = contactConstraints.moverA(constraint);
-    const second = contactConstraints.moverB(constraint);
-    const swap = second >= step.constrained;
-    const a = select(second, first, swap);
-    contact.a.attach(step, lane, a);
-    contact.b.attach(step, lane, select(first, second, swap));
-    armsA.setAt(lane, select(manifolds.armBAt(manifold), manifolds.armAAt(manifold), swap));
-    armsB.setAt(lane, select(manifolds.armAAt(manifold), manifolds.armBAt(manifold), swap));
-    extras.rows.setAt(lane, manifolds.normalAt(manifold) - manifolds.normalAt(0));
-    signs.setAt(lane, 0, select<f32>(-1, 1, swap));
-    if (a < step.moving) traits |= Trait.paired;
-    if (a >= step.constrained) traits |= Trait.anchored;
-  }
-  extras.sign = signs.x;
-  contact.traits = traits;
+): u32 {
+  const constraint = queue.sorted(place);
+  const manifold = contactConstraints.manifold(constraint);
+  const first = contactConstraints.moverA(constraint);
+  const second = contactConstraints.moverB(constraint);
+  const swap = second >= step.constrained;
+  const a = select(second, first, swap);
+  const bodyA = bodyOf(a);
+  const bodyB = bodyOf(select(first, second, swap));
+  contact.a.setAt(lane, changetype<usize>(bodyA));
+  contact.b.setAt(lane, changetype<usize>(bodyB));
+  armsA.setAt(lane, select(manifolds.armBAt(manifold), manifolds.armAAt(manifold), swap));
+  armsB.setAt(lane, select(manifolds.armAAt(manifold), manifolds.armBAt(manifold), swap));
+  contact.rarities.rows.setAt(lane, manifolds.normalAt(manifold) - manifolds.normalAt(0));
+  return (
+    (u32(a < step.moving) * Trait.paired) |
+    (u32(a >= step.constrained) * Trait.anchored) |
+    (u32(bodyA.locked | bodyB.locked) * Trait.locked)
+  );
 }
 
-/** Also puts the centre of friction amid the deepest points, with weights that let it glide as points come and go. */
-/* @inline */ function preparePoints(
+/** Where the lanes have point `k`. */
+/* @inline */ function having(counts: v128, k: i32): v128 {
+  return i32x4.gt_s(counts, i32x4.splat(k));
+}
+
+/** Finds point `k` from the first one, along the tangents, and adds it with its weight to `centre`. */
+/* @inline */ function locate(
   contact: Contact,
-  armsA: Records,
-  armsB: Records,
-  toImpulse: v128,
-  paired: bool,
+  k: i32,
+  arms: Records,
+  v: Vec3,
+  present: v128,
+  weight: v128,
+  centre: Vec3,
 ): void {
-  const a = contact.a;
-  const b = contact.b;
-  const rows = contact.extras.rows;
-  const normal = contact.normal;
+  const offset = temporary<Vec3>();
+  arms.gather(<usize>k * VECTOR_BYTES, offset);
+  offset.subtract(contact.armB);
+  offset.keep(present);
+  contact.point(k).u = offset.dot(contact.u);
+  contact.point(k).v = offset.dot(v);
+  centre.addScaled(offset, weight);
+}
+
+/* @inline */ function recentre(contact: Contact, k: i32, present: v128, u: v128, v: v128): void {
+  const point = contact.point(k);
+  point.u = where(present, point.u - u);
+  point.v = where(present, point.v - v);
+}
+
+/** Moves the arms from the first point to amid the deepest, with weights that let them glide as points come and go. */
+/* @inline */ function centreArms(contact: Contact, arms: Records, v: Vec3, counts: v128, gaps: Quat): void {
   const count = contact.pointCount;
-  const counts = rows.gatherOne(manifolds.pointCountAt(0));
-  let deepest = splat(HUGE);
-  for (let k = 0; k < count; k++) {
-    const point = contact.point(k);
-    const present = i32x4.gt_s(counts, i32x4.splat(k));
-    point.gap = choose(present, rows.gatherOne(manifolds.separationAt(0) + k * sizeof<f32>()), splat(1));
-    point.impulse = where(present, rows.gatherOne(manifolds.normalLoadAt(0) + k * sizeof<f32>()) * toImpulse);
-    deepest = min4(deepest, point.gap);
-  }
-
-  const mobility = paired ? a.inverseMass + b.inverseMass : b.inverseMass;
-  contact.mobility = mobility.timesEach(normal).dot(normal);
-  a.arm.clear();
-  b.arm.clear();
-  let weights = zero4();
-  const arm = temporary<Vec3>();
-  const onFace = i32x4.gt_s(counts, i32x4.splat(2));
-  const leanA = temporary<Vec3>();
-  const leanB = temporary<Vec3>();
-  if (count > 2) {
-    a.gather(offsetof<Body>("lean"), leanA);
-    b.gather(offsetof<Body>("lean"), leanB);
-    leanA.keep(onFace);
-    leanB.keep(onFace);
-  }
-  for (let k = 0; k < count; k++) {
-    const point = contact.point(k);
-    const present = i32x4.gt_s(counts, i32x4.splat(k));
-    const weight = where(present, max4(splat(1) - (point.gap - deepest) * splat(<f32>(1 / LINEAR_SLOP)), zero4()));
-    weights = weights + weight;
-    let inverseMass = contact.mobility;
-    if (paired) {
-      armsA.gather(3 * k * sizeof<f32>(), arm);
-      arm.keep(present);
-      if (count > 2) arm.subtract(leanA.cross(arm));
-      a.arm.addScaled(arm, weight);
-      point.torqueA.copy(arm.cross(normal));
-      point.spinA.copy(a.inverseInertia * point.torqueA);
-      inverseMass = inverseMass + point.spinA.dot(point.torqueA);
-    }
-    armsB.gather(3 * k * sizeof<f32>(), arm);
-    arm.keep(present);
-    if (count > 2) arm.subtract(leanB.cross(arm));
-    b.arm.addScaled(arm, weight);
-    point.torqueB.copy(arm.cross(normal));
-    point.spinB.copy(b.inverseInertia * point.torqueB);
-    point.mass = where(present, inverseOrZero(inverseMass + point.spinB.dot(point.torqueB)));
-    point.impulse = where(point.mass > zero4(), point.impulse);
-  }
-  const share = splat(1) / weights;
-  a.arm.scale(share);
-  b.arm.scale(share);
-  const centre = b.arm.cross(normal);
-  for (let k = 0; k < count; k++) {
-    contact.point(k).lever = where(i32x4.gt_s(counts, i32x4.splat(1)), (contact.point(k).torqueB - centre).length());
-  }
+  const reach = min4(min4(gaps.x, gaps.y), min4(gaps.z, gaps.w)) + splat(<f32>LINEAR_SLOP);
+  const weights = quat(
+    max4(reach - gaps.x, zero4()),
+    where(having(counts, 1), max4(reach - gaps.y, zero4())),
+    where(having(counts, 2), max4(reach - gaps.z, zero4())),
+    where(having(counts, 3), max4(reach - gaps.w, zero4())),
+  );
+  const centre = vec3(zero4(), zero4(), zero4());
+  locate(contact, 1, arms, v, having(counts, 1), weights.y, centre);
+  if (count > 2) locate(contact, 2, arms, v, having(counts, 2), weights.z, centre);
+  if (count > 3) locate(contact, 3, arms, v, having(counts, 3), weights.w, centre);
+  centre.scale(inverseOrZero(weights.x + weights.y + weights.z + weights.w));
+  contact.armA.add(centre);
+  contact.armB.add(centre);
+  const centreU = centre.dot(contact.u);
+  const centreV = centre.dot(v);
+  contact.point(0).u = -centreU;
+  contact.point(0).v = -centreV;
+  recentre(contact, 1, having(counts, 1), centreU, centreV);
+  if (count > 2) recentre(contact, 2, having(counts, 2), centreU, centreV);
+  if (count > 3) recentre(contact, 3, having(counts, 3), centreU, centreV);
 }
 
-/** Adds how a side yields along the tangents, as uu, uv and vv, and about the normal. */
-/* @inline */ function addMobility(contact: Contact, side: Side, sum: Quat): void {
-  const u = contact.friction.u;
-  const v = contact.friction.v;
-  const torqueU = side.arm.cross(u);
-  const torqueV = side.arm.cross(v);
-  const spinU = side.inverseInertia * torqueU;
-  const alongU = side.inverseMass.timesEach(u);
-  sum.x = sum.x + alongU.dot(u) + spinU.dot(torqueU);
-  sum.y = sum.y + alongU.dot(v) + spinU.dot(torqueV);
-  sum.z = sum.z + side.inverseMass.timesEach(v).dot(v) + (side.inverseInertia * torqueV).dot(torqueV);
-  if (contact.pointCount > 1) sum.w = sum.w + (side.inverseInertia * contact.normal).dot(contact.normal);
+/** See `measureLeans`. */
+/* @inline */ function unlean(side: Lanes, arm: Vec3, onFace: v128): void {
+  const lean = temporary<Vec3>();
+  side.gather(offsetof<Body>("lean"), lean);
+  lean.keep(onFace);
+  arm.subtract(lean.cross(arm));
 }
 
-/* @inline */ function prepareFriction(contact: Contact, toImpulse: v128, paired: bool): void {
+/** Sets the mass and the couplings of point `k`, and starts it with its load. */
+/* @inline */ function preparePoint(
+  contact: Contact,
+  k: i32,
+  response: Response,
+  counts: v128,
+  gaps: Quat,
+  impulses: Quat,
+): void {
+  const point = contact.point(k);
+  let inverseMass = response.zz;
+  if (k > 0 || contact.pointCount > 1) {
+    const relative = vec3(
+      response.tiltU + response.tiltUU * point.v - response.tiltUV * point.u,
+      response.tiltV + response.tiltUV * point.v - response.tiltVV * point.u,
+      response.zz + response.tiltU * point.v - response.tiltV * point.u,
+    );
+    inverseMass = point.speed(relative);
+    if (k > 0) point.setCoupling(0, contact.point(0).speed(relative));
+    if (k > 1) point.setCoupling(1, contact.point(1).speed(relative));
+    if (k > 2) point.setCoupling(2, contact.point(2).speed(relative));
+  }
+  const mass = where(having(counts, k), inverseOrZero(inverseMass));
+  impulses.setComponent(k, where(mass > zero4(), impulses.component(k)));
+  point.gap = gaps.component(k);
+  point.mass = mass;
+  point.impulse = impulses.component(k);
+}
+
+/* @inline */ function prepareFriction(contact: Contact, v: Vec3, response: Response, toImpulse: v128): void {
   const friction = contact.friction;
-  const rows = contact.extras.rows;
-  const sign = contact.extras.sign;
-  friction.u.copy(contact.normal.perpendicular());
-  friction.v.copy(contact.normal.cross(friction.u));
+  const rarities = contact.rarities;
+  const extra = (response.xx + response.yy) * splat(REGULARISATION);
+  const inverseDeterminant = inverseOrZero((response.xx + extra) * (response.yy + extra) - response.xy * response.xy);
+  friction.massUU = (response.yy + extra) * inverseDeterminant;
+  friction.massUV = -response.xy * inverseDeterminant;
+  friction.massVV = (response.xx + extra) * inverseDeterminant;
+  friction.slidingMass = inverseOrZero(max4(response.xx, response.yy) + f32x4.abs(response.xy));
+  friction.twistMass = inverseOrZero(response.twist);
 
-  const k = quat(zero4(), zero4(), zero4(), zero4());
-  if (paired) addMobility(contact, contact.a, k);
-  addMobility(contact, contact.b, k);
-  const extra = (k.x + k.z) * splat(REGULARISATION);
-  const inverseDeterminant = inverseOrZero((k.x + extra) * (k.z + extra) - k.y * k.y);
-  friction.massUU = (k.z + extra) * inverseDeterminant;
-  friction.massUV = -k.y * inverseDeterminant;
-  friction.massVV = (k.x + extra) * inverseDeterminant;
-  friction.slidingMass = inverseOrZero(max4(k.x, k.z) + f32x4.abs(k.y));
-  friction.twistMass = inverseOrZero(k.w);
-
-  const given = temporary<Vec3>();
-  rows.gather(manifolds.frictionLoadAt(0), given);
-  friction.impulseU = given.dot(friction.u) * toImpulse * sign;
-  friction.impulseV = given.dot(friction.v) * toImpulse * sign;
-  friction.twistImpulse = contact.pointCount > 1 ? rows.gatherOne(manifolds.twistLoadAt(0)) * toImpulse : zero4();
+  // In a manifold the twist follows the force of friction.
+  const given = temporary<Quat>();
+  rarities.rows.gatherFour(manifolds.frictionLoadAt(0), given);
+  friction.impulseU = given.dot(contact.u) * toImpulse * rarities.sign;
+  friction.impulseV = given.dot(v) * toImpulse * rarities.sign;
+  friction.twistImpulse = contact.pointCount > 1 ? given.w * toImpulse : zero4();
   friction.totalU = zero4();
   friction.totalV = zero4();
   friction.totalNormal = zero4();
-  rows.gather(manifolds.surfaceVelocityAt(0), given);
-  friction.surfaceU = given.dot(friction.u) * sign;
-  friction.surfaceV = given.dot(friction.v) * sign;
 
-  friction.coefficient = rows.gatherOne(manifolds.frictionAt(0));
-  const holding = rows.gatherOne(manifolds.staticFrictionAt(0));
-  if (v128.any_true(f32x4.ne(holding, friction.coefficient))) holdIfSlow(contact, holding, paired);
+  rarities.rows.gather(manifolds.surfaceVelocityAt(0), given);
+  if (v128.any_true(given.dot(given) > zero4())) {
+    contact.traits |= Trait.conveying;
+    rarities.surfaceU = given.dot(contact.u) * rarities.sign;
+    rarities.surfaceV = given.dot(v) * rarities.sign;
+  }
+
+  // The four numbers of the material follow each other.
+  rarities.rows.gatherFour(manifolds.frictionAt(0), given);
+  friction.coefficient = given.x;
+  if (v128.any_true(f32x4.ne(given.y, given.x))) holdIfSlow(contact, given.y);
+  if (v128.any_true(given.z > zero4())) {
+    contact.traits |= Trait.bouncy;
+    rarities.restitution = given.z;
+  }
+  if (v128.any_true(given.w > zero4())) prepareRolling(contact, given.w, toImpulse);
 }
 
 /** Takes the coefficient of static friction where the surfaces start the step without slip. */
-function holdIfSlow(contact: Contact, coefficient: v128, paired: bool): void {
-  const friction = contact.friction;
-  const slip = contact.slip(contact.a.velocity(), contact.b.velocity(), paired);
-  const u = slip.dot(friction.u) - friction.surfaceU;
-  const v = slip.dot(friction.v) - friction.surfaceV;
+function holdIfSlow(contact: Contact, coefficient: v128): void {
+  const slip = contact.slip(contact.a.velocity(), contact.b.velocity(), true);
+  const conveying = contact.traits & Trait.conveying;
+  const u = slip.dot(contact.u) - (conveying ? contact.rarities.surfaceU : zero4());
+  const v = slip.dot(contact.v) - (conveying ? contact.rarities.surfaceV : zero4());
   const slow = u * u + v * v < splat(<f32>(STICKING_SPEED * STICKING_SPEED));
-  friction.coefficient = choose(slow, coefficient, friction.coefficient);
+  contact.friction.coefficient = choose(slow, coefficient, contact.friction.coefficient);
 }
 
-function prepareRolling(contact: Contact, toImpulse: v128, paired: bool): void {
-  const extras = contact.extras;
-  const mobility = paired ? contact.a.inverseInertia + contact.b.inverseInertia : contact.b.inverseInertia;
+function prepareRolling(contact: Contact, arm: v128, toImpulse: v128): void {
+  const rarities = contact.rarities;
+  const mobility = contact.a.mobility(false).inverseInertia + contact.b.mobility(false).inverseInertia;
   contact.traits |= Trait.rolling;
+  rarities.rollingArm = arm;
   // One mass for every axis keeps the torque opposite to the spin.
-  extras.rollingMass = inverseOrZero(mobility.eigenvalueBound());
-  extras.rows.gather(manifolds.rollingLoadAt(0), extras.rollingImpulse);
-  extras.rollingImpulse.scale(where(extras.rollingArm > zero4(), toImpulse * extras.sign));
+  rarities.rollingMass = inverseOrZero(mobility.eigenvalueBound() * contact.unit);
+  rarities.rows.gather(manifolds.rollingLoadAt(0), rarities.rollingImpulse);
+  rarities.rollingImpulse.scale(where(arm > zero4(), toImpulse * rarities.sign));
 }
 
 /** Enters the impulses of the last step's end in the bodies' ledgers. */
-/* @inline */ function startWarm(contact: Contact, paired: bool): void {
+/* @inline */ function startWarm(contact: Contact, v: Vec3, impulses: Quat): void {
   const ledger = offsetof<Body>("linearLedger");
   const friction = contact.friction;
-  const b = contact.b.motion(ledger);
-  const a = paired ? contact.a.motion(ledger) : b;
-  let total = zero4();
-  for (let k = 0; k < contact.pointCount; k++) {
-    const point = contact.point(k);
-    point.spin(a, b, point.impulse, paired);
-    total = total + point.impulse;
-  }
-  contact.part(a, b, total, paired);
-  contact.rub(a, b, friction.u * friction.impulseU + friction.v * friction.impulseV, paired);
-  if (contact.pointCount > 1) contact.wring(a, b, contact.normal * friction.twistImpulse, paired);
-  if (contact.traits & Trait.rolling) contact.wring(a, b, contact.extras.rollingImpulse, paired);
-  if (paired) contact.a.setMotion(ledger, a);
-  contact.b.setMotion(ledger, b);
+  const wrench = contact.wrench(contact.sum(impulses), friction.twistImpulse, v, true);
+  wrench.linear.addScaled(contact.u, friction.impulseU * contact.unit);
+  wrench.linear.addScaled(v, friction.impulseV * contact.unit);
+  if (contact.traits & Trait.rolling) wrench.angular.addScaled(contact.rarities.rollingImpulse, contact.unit);
+  contact.press(ledger, contact.a.motion(ledger), contact.b.motion(ledger), wrench, true);
 }
 
-/** Returns where the bundles end. */
-export function prepareContacts(step: Step, begin: usize): usize {
-  let at = begin;
-  step.bouncyCount = 0;
-  for (let place = 0, count = contactConstraints.count(); place < count; ) {
-    const lanes = contactLanes(place);
-    const contact = changetype<Contact>(at);
-    step.reset();
+/** Also sets the bundle's unit of mass. */
+/* @inline */ function responseOf(contact: Contact, v: Vec3): Response {
+  const a = contact.mobilityOf(contact.a);
+  const b = contact.mobilityOf(contact.b);
+  const unit = unitOf(a, b);
+  contact.unit = unit;
+  const response = temporary<Response>();
+  const linear = (a.inverseMass + b.inverseMass) * unit;
+  const alongU = linear.timesEach(contact.u);
+  response.xx = alongU.dot(contact.u);
+  response.xy = alongU.dot(v);
+  response.yy = linear.timesEach(v).dot(v);
+  response.zz = linear.timesEach(contact.normal).dot(contact.normal);
+  response.tiltUU = response.tiltUV = response.tiltVV = response.tiltU = response.tiltV = response.twist = zero4();
+  b.inverseInertia.scale(unit);
+  response.add(contact, v, b, contact.armB);
+  if (!(contact.traits & Trait.anchored)) {
+    a.inverseInertia.scale(unit);
+    response.add(contact, v, a, contact.armA);
+  }
+  return response;
+}
+
+/** Fills bundles of one colour, and starts them warm. */
+export function prepareContacts(begin: i32, end: i32, thread: i32): void {
+  const step = enter(thread);
+  for (let bundle = begin; bundle < end; bundle++) {
+    const contact = changetype<Contact>(step.bundle(bundle));
+    const first = schedule.place(bundle);
+    const last = schedule.place(bundle + 1) - 1;
     const armsA = temporary<Records>();
     const armsB = temporary<Records>();
-    contact.pointCount = pointsAt(place);
-    attach(step, contact, place, lanes, armsA, armsB);
+    contact.index = bundle;
+    contact.traits =
+      attach(step, contact, 0, first, armsA, armsB) |
+      attach(step, contact, 1, min(first + 1, last), armsA, armsB) |
+      attach(step, contact, 2, min(first + 2, last), armsA, armsB) |
+      attach(step, contact, 3, last, armsA, armsB);
+    const rows = contact.rarities.rows;
+    // In a manifold the arms of a come first.
+    const swapped = i32x4.gt_u(armsA.addresses, armsB.addresses);
+    contact.rarities.sign = choose(swapped, splat(-1), splat(1));
 
-    const extras = contact.extras;
-    const paired = (contact.traits & Trait.paired) !== 0;
-    extras.unit = weigh(contact.a, contact.b, paired);
-    const toImpulse = step.h / extras.unit;
-    extras.rows.gather(manifolds.normalAt(0), contact.normal);
-    contact.normal.scale(extras.sign);
-    preparePoints(contact, armsA, armsB, toImpulse, paired);
-    prepareFriction(contact, toImpulse, paired);
-    extras.rollingArm = extras.rows.gatherOne(manifolds.rollingArmAt(0));
-    if (v128.any_true(extras.rollingArm > zero4())) prepareRolling(contact, toImpulse, paired);
-    extras.restitution = extras.rows.gatherOne(manifolds.restitutionAt(0));
-    if (v128.any_true(extras.restitution > zero4())) {
-      contact.traits |= Trait.bouncy;
-      step.bouncyCount++;
+    // In a manifold the number of points follows the normal.
+    const given = temporary<Quat>();
+    rows.gatherFour(manifolds.normalAt(0), given);
+    const counts = given.w;
+    const count = i32x4.extract_lane(counts, 0);
+    contact.pointCount = count;
+    contact.normal.copy(given * contact.rarities.sign);
+    contact.u.copy(contact.normal.perpendicular());
+    const v = contact.v;
+
+    const gaps = temporary<Quat>();
+    rows.gatherFour(manifolds.separationAt(0), gaps);
+    gaps.y = choose(having(counts, 1), gaps.y, splat(1));
+    gaps.z = choose(having(counts, 2), gaps.z, splat(1));
+    gaps.w = choose(having(counts, 3), gaps.w, splat(1));
+    armsA.gather(0, contact.armA);
+    armsB.gather(0, contact.armB);
+    if (count > 1) centreArms(contact, armsB, v, counts, gaps);
+    if (count > 2) {
+      unlean(contact.a, contact.armA, having(counts, 2));
+      unlean(contact.b, contact.armB, having(counts, 2));
     }
-    startWarm(contact, paired);
-    place += lanes;
-    at += contact.size;
-  }
-  return at;
-}
 
-export function reportContacts(step: Step, begin: usize, end: usize): void {
-  for (let at = begin; at < end; at += changetype<Contact>(at).size) {
-    const contact = changetype<Contact>(at);
-    const friction = contact.friction;
-    const extras = contact.extras;
-    const rows = extras.rows;
-    const toForce = extras.unit * step.rate;
-    step.reset();
-
-    const loads = quat(zero4(), zero4(), zero4(), zero4());
-    for (let k = 0; k < contact.pointCount; k++) loads.setComponent(k, contact.point(k).impulse * toForce);
-    rows.scatterFour(manifolds.normalLoadAt(0), loads);
-
-    loads.clear();
-    loads.w = zero4();
-    if (contact.traits & Trait.rolling) loads.addScaled(extras.rollingImpulse, toForce * extras.sign);
-    rows.scatterFour(manifolds.rollingLoadAt(0), loads);
-
-    rows.scatterThree(
-      manifolds.frictionLoadAt(0),
-      (friction.u * friction.impulseU + friction.v * friction.impulseV) * (toForce * extras.sign),
-    );
-    rows.scatterOne(manifolds.twistLoadAt(0), friction.twistImpulse * toForce);
-    const impulse = contact.normal * friction.totalNormal;
-    impulse.addScaled(friction.u, friction.totalU);
-    impulse.addScaled(friction.v, friction.totalV);
-    rows.scatterThree(manifolds.impulseAt(0), impulse * (extras.unit * extras.sign));
+    const response = responseOf(contact, v);
+    const toImpulse = step.h / contact.unit;
+    const impulses = temporary<Quat>();
+    rows.gatherFour(manifolds.normalLoadAt(0), impulses);
+    impulses.scale(toImpulse);
+    impulses.w = impulses.w * toImpulse;
+    preparePoint(contact, 0, response, counts, gaps, impulses);
+    if (count > 1) preparePoint(contact, 1, response, counts, gaps, impulses);
+    if (count > 2) preparePoint(contact, 2, response, counts, gaps, impulses);
+    if (count > 3) preparePoint(contact, 3, response, counts, gaps, impulses);
+    prepareFriction(contact, v, response, toImpulse);
+    if (contact.traits & Trait.bouncy) step.bouncy = true;
+    startWarm(contact, v, impulses);
   }
 }

@@ -1,97 +1,69 @@
 // A bundle of four manifolds. Impulses act on b, in the bundle's unit of mass. An immovable body is always a.
-import { after } from "@trunnion/simd/temporaries";
+//
+// The passes stream every bundle eight times a step, so a large scene is as fast as a bundle is small. The points of a
+// manifold lie in one plane, and all feel just three speeds: the parting at their centre, and the tilting about two
+// tangents. So a point keeps only its place in that plane, and the bodies' masses are fetched with their velocities.
+import { after, temporary } from "@trunnion/simd/temporaries";
+import { zero4 } from "@trunnion/simd/wide-numbers";
 import { Records } from "@trunnion/simd/wide-records";
-import { Quat, Vec3 } from "@trunnion/simd/wide-vectors";
-import { Motion, SIDE_BYTES, Side } from "./side";
+import { Quat, Vec3, vec3 } from "@trunnion/simd/wide-vectors";
+import { frictions, rarities } from "layout";
+import { Lanes, Mobility, Motion } from "./side";
 
 export namespace Trait {
   /** Some lane's body a can move. Otherwise side a is never touched. */
   export const paired: u32 = 1;
-  /** Every lane's body a is immovable. */
+  /** No impulse moves any lane's body a. */
   export const anchored: u32 = 2;
-  export const rolling: u32 = 4;
-  export const bouncy: u32 = 8;
+  /** Some body has a lock on translation. */
+  export const locked: u32 = 4;
+  export const rolling: u32 = 8;
+  export const bouncy: u32 = 16;
+  export const conveying: u32 = 32;
 }
 
-const POINT_BYTES: usize = offsetof<Point>() + 4 * offsetof<Vec3>();
-
-/** A lane that lacks the point has zero in `mass`, `impulse` and the vectors. */
+/** A lane that lacks the point has zero in all but `gap`. */
 @unmanaged
 export class Point {
   /** Follows the bodies' displacements through the Jacobian, which is exact for a ball that rolls. */
   gap: v128;
   mass: v128;
   impulse: v128;
-  /** The distance from the centre of friction. */
-  lever: v128;
+  /** From the centre, along the two tangents. A bundle of single points ends before these. */
+  u: v128;
+  v: v128;
 
-  /** The angular impulse of a unit normal impulse: arm × normal. */
-  @inline get torqueB(): Vec3 {
-    return after<Point, Vec3>(this);
-  }
-  /** The change of angular velocity that it makes. */
-  @inline get spinB(): Vec3 {
-    return after<Vec3, Vec3>(this.torqueB);
-  }
-  @inline get torqueA(): Vec3 {
-    return after<Vec3, Vec3>(this.spinB);
-  }
-  @inline get spinA(): Vec3 {
-    return after<Vec3, Vec3>(this.torqueA);
+  /** Its normal speed, in a manifold that moves as `Contact.relative` says. */
+  @inline speed(relative: Vec3): v128 {
+    return relative.z + this.v * relative.x - this.u * relative.y;
   }
 
-  /** The part of the normal speed that comes from turning. */
-  @inline turning(a: Motion, b: Motion, paired: bool): v128 {
-    const ofB = b.angular.dot(this.torqueB);
-    return paired ? ofB - a.angular.dot(this.torqueA) : ofB;
+  /** Adds an impulse here to one that `Contact.press` can apply. */
+  @inline addTo(total: Vec3, impulse: v128): void {
+    total.set(total.x + this.v * impulse, total.y - this.u * impulse, total.z + impulse);
   }
 
-  /** Applies the angular part of a normal impulse. */
-  @inline spin(a: Motion, b: Motion, impulse: v128, paired: bool): void {
-    if (paired) a.angular.subtractScaled(this.spinA, impulse);
-    b.angular.addScaled(this.spinB, impulse);
+  /** The change in its normal speed from a unit impulse at an earlier point. These follow it in memory. */
+  @inline coupling(earlier: i32): v128 {
+    return after<Point, Vec3>(this).component(earlier);
+  }
+  @inline setCoupling(earlier: i32, value: v128): void {
+    after<Point, Vec3>(this).setComponent(earlier, value);
+  }
+
+  /** What the impulses `changes` at the `k` points before this one have added to its speed. */
+  @inline addedSpeed(k: i32, changes: Vec3): v128 {
+    let speed = this.coupling(0) * changes.x;
+    if (k > 1) speed = speed + this.coupling(1) * changes.y;
+    if (k > 2) speed = speed + this.coupling(2) * changes.z;
+    return speed;
   }
 }
-
-/** What few bundles need, or only at the ends of the step. */
-@unmanaged
-export class Extras {
-  /** The bundle's unit of mass (kg). */
-  unit: v128;
-  /** -1 where a and b are the other way round in the manifold, and 1 elsewhere. */
-  sign: v128;
-  restitution: v128;
-  rollingArm: v128;
-  rollingMass: v128;
-
-  @inline get rollingImpulse(): Vec3 {
-    return after<Extras, Vec3>(this);
-  }
-  /** For each point, the speed at which it is to leave an impact. Negative where it has none. */
-  @inline get rebounds(): Quat {
-    return after<Records, Quat>(this.rows);
-  }
-  /** For each point, the impulse of that impact. */
-  @inline get blows(): Quat {
-    return after<Quat, Quat>(this.rebounds);
-  }
-  /** The manifolds, by their offsets from row 0. */
-  @inline get rows(): Records {
-    return after<Vec3, Records>(this.rollingImpulse);
-  }
-}
-
-const EXTRAS_BYTES: usize = offsetof<Extras>() + offsetof<Vec3>() + offsetof<Records>() + 2 * offsetof<Quat>();
-
-const FRICTION_BYTES: usize = offsetof<Friction>() + 2 * offsetof<Vec3>();
 
 /** Friction acts once for a manifold: along two tangents u and v at its centre, and about its normal. */
 @unmanaged
 export class Friction {
   coefficient: v128;
-  /** The slip that it drives towards. */
-  surfaceU: v128;
-  surfaceV: v128;
   massUU: v128;
   massUV: v128;
   massVV: v128;
@@ -105,83 +77,158 @@ export class Friction {
   totalU: v128;
   totalV: v128;
   totalNormal: v128;
+}
 
-  @inline get u(): Vec3 {
-    return after<Friction, Vec3>(this);
+/** What few bundles need, or only at the ends of the step. */
+@unmanaged
+export class Rarities extends Records {
+  /** -1 where a and b are the other way round in the manifold, and 1 elsewhere. */
+  sign: v128;
+  /** The slip that friction drives towards. */
+  surfaceU: v128;
+  surfaceV: v128;
+  restitution: v128;
+  rollingArm: v128;
+  rollingMass: v128;
+
+  /** The manifolds, by their offsets from row 0. */
+  @inline get rows(): Records {
+    return this;
   }
-  @inline get v(): Vec3 {
-    return after<Vec3, Vec3>(this.u);
+  @inline get rollingImpulse(): Vec3 {
+    return after<Rarities, Vec3>(this);
+  }
+  /** For each point, the speed at which it is to leave an impact. Negative where it has none. */
+  @inline get rebounds(): Quat {
+    return after<Vec3, Quat>(this.rollingImpulse);
+  }
+  /** For each point, the impulse of that impact. */
+  @inline get blows(): Quat {
+    return after<Quat, Quat>(this.rebounds);
   }
 }
 
-/** The parts lie in order of use, so that the biased pass reads one stretch of memory. */
+export const RARITIES_BYTES: usize = offsetof<Rarities>() + offsetof<Vec3>() + 2 * offsetof<Quat>();
+
+/* @inline */ const POINTS: usize = offsetof<Contact>() + 2 * offsetof<Records>() + 4 * offsetof<Vec3>();
+
+/** Where point `k` starts, after the points before it and their couplings. */
+/* @inline */ function pointOffset(k: i32): usize {
+  return POINTS + <usize>k * offsetof<Point>() + <usize>((k * (k - 1)) >> 1) * sizeof<v128>();
+}
+
+/* @inline */ export function contactSize(pointCount: i32): usize {
+  return pointCount > 1 ? pointOffset(pointCount) : POINTS + offsetof<Point>("u");
+}
+
 @unmanaged
 export class Contact {
   /** The most that any lane has. */
   pointCount: i32;
   /** Of `Trait`. */
   traits: u32;
+  /** Its number among the bundles. */
+  index: i32;
   /** The next bundle that takes part in this round of impacts, or 0. */
   nextImpact: usize;
-  /** The change of the bodies' relative speed along the normal from a unit impulse, turning apart. */
-  mobility: v128;
+  /** The bundle's unit of mass (kg). */
+  unit: v128;
 
+  @inline get a(): Lanes {
+    return after<Contact, Lanes>(this);
+  }
+  @inline get b(): Lanes {
+    return after<Records, Lanes>(this.a);
+  }
   @inline get normal(): Vec3 {
-    return after<Contact, Vec3>(this);
+    return after<Records, Vec3>(this.b);
   }
-  @inline get a(): Side {
-    return after<Vec3, Side>(this.normal);
+  /** The first tangent. */
+  @inline get u(): Vec3 {
+    return after<Vec3, Vec3>(this.normal);
   }
-  @inline get b(): Side {
-    return changetype<Side>(changetype<usize>(this.a) + SIDE_BYTES);
+  /** The second tangent. It is worked out at each call. */
+  @inline get v(): Vec3 {
+    return this.normal.cross(this.u);
+  }
+  /** From each centre of mass to the centre of the points. */
+  @inline get armA(): Vec3 {
+    return after<Vec3, Vec3>(this.u);
+  }
+  @inline get armB(): Vec3 {
+    return after<Vec3, Vec3>(this.armA);
   }
   @inline point(k: i32): Point {
-    return changetype<Point>(changetype<usize>(this.b) + SIDE_BYTES + <usize>k * POINT_BYTES);
+    return changetype<Point>(changetype<usize>(this) + pointOffset(k));
   }
   @inline get friction(): Friction {
-    return changetype<Friction>(this.point(this.pointCount));
+    return changetype<Friction>(frictions.lineAt(0) + <usize>this.index * offsetof<Friction>());
   }
-  @inline get extras(): Extras {
-    return changetype<Extras>(changetype<usize>(this.friction) + FRICTION_BYTES);
-  }
-  @inline get size(): usize {
-    return contactSize(this.pointCount);
+  @inline get rarities(): Rarities {
+    return changetype<Rarities>(rarities.lineAt(0) + <usize>this.index * RARITIES_BYTES);
   }
 
-  /** The part of the normal speed that comes from the centres of mass. */
-  @inline parting(a: Motion, b: Motion, paired: bool): v128 {
-    const ofB = b.linear.dot(this.normal);
-    return paired ? ofB - a.linear.dot(this.normal) : ofB;
-  }
-
-  /** Applies the linear part of a normal impulse. */
-  @inline part(a: Motion, b: Motion, impulse: v128, paired: bool): void {
-    const push = this.normal * impulse;
-    if (paired) a.linear.subtract(this.a.inverseMass.timesEach(push));
-    b.linear.add(this.b.inverseMass.timesEach(push));
-  }
-
-  /** Applies an impulse at the centre of friction. */
-  @inline rub(a: Motion, b: Motion, impulse: Vec3, paired: bool): void {
-    if (paired) this.a.pull(a, impulse);
-    this.b.push(b, impulse);
-  }
-
-  /** Applies an angular impulse. */
-  @inline wring(a: Motion, b: Motion, impulse: Vec3, paired: bool): void {
-    if (paired) a.angular.subtract(this.a.inverseInertia * impulse);
-    b.angular.add(this.b.inverseInertia * impulse);
-  }
-
-  /** The velocity of b relative to a at the centre of friction. */
+  /** The velocity of b relative to a at the centre. */
   @inline slip(a: Motion, b: Motion, paired: bool): Vec3 {
-    const slip = b.atArm(this.b.arm);
-    if (paired) slip.subtract(a.atArm(this.a.arm));
+    const slip = b.atArm(this.armB);
+    if (paired) slip.subtract(a.atArm(this.armA));
     return slip;
   }
-}
 
-/* @inline */ export function contactSize(pointCount: i32): usize {
-  const fixed = offsetof<Contact>() + offsetof<Vec3>() + 2 * SIDE_BYTES + FRICTION_BYTES + EXTRAS_BYTES;
-  return fixed + <usize>pointCount * POINT_BYTES;
+  /** The spin of b relative to a about `u` and `v`, which single points leave at zero, and its speed along the normal. */
+  @inline relative(a: Motion, b: Motion, v: Vec3, paired: bool): Vec3 {
+    const relative = vec3(zero4(), zero4(), this.slip(a, b, paired).dot(this.normal));
+    if (this.pointCount > 1) {
+      const spin = b.spinAgainst(a, paired);
+      relative.x = spin.dot(this.u);
+      relative.y = spin.dot(v);
+    }
+    return relative;
+  }
+
+  /** The normal speed of point `k`, after the impulses `changes` at those before it. */
+  @inline speedAt(k: i32, relative: Vec3, changes: Vec3): v128 {
+    const point = this.point(k);
+    if (k > 0) return point.speed(relative) + point.addedSpeed(k, changes);
+    return this.pointCount > 1 ? point.speed(relative) : relative.z;
+  }
+
+  /** The sum of an impulse at each point: its moments about `u` and `v`, and its size. */
+  @inline sum(impulses: Quat): Vec3 {
+    const total = vec3(zero4(), zero4(), impulses.x);
+    if (this.pointCount > 1) {
+      total.x = this.point(0).v * impulses.x;
+      total.y = -(this.point(0).u * impulses.x);
+      this.point(1).addTo(total, impulses.y);
+      if (this.pointCount > 2) this.point(2).addTo(total, impulses.z);
+      if (this.pointCount > 3) this.point(3).addTo(total, impulses.w);
+    }
+    return total;
+  }
+
+  @inline mobilityOf(side: Lanes): Mobility {
+    return side.mobility((this.traits & Trait.locked) !== 0);
+  }
+
+  /** A `sum` and a `twist` about the normal as an impulse and a moment in world axes, and in kilograms. */
+  @inline wrench(total: Vec3, twist: v128, v: Vec3, twisted: bool): Motion {
+    const wrench = temporary<Motion>();
+    wrench.linear.copy(this.normal * (total.z * this.unit));
+    wrench.angular.clear();
+    if (this.pointCount > 1) {
+      wrench.angular.copy(this.u * (total.x * this.unit));
+      wrench.angular.addScaled(v, total.y * this.unit);
+      if (twisted) wrench.angular.addScaled(this.normal, twist * this.unit);
+    }
+    return wrench;
+  }
+
+  /** Applies a `wrench` to the motions, and writes them to a field of the bodies. */
+  @inline press(field: usize, a: Motion, b: Motion, wrench: Motion, paired: bool): void {
+    this.mobilityOf(this.b).pushAndTurn(b, this.armB, wrench);
+    this.b.setMotion(field, b);
+    if (!paired || this.traits & Trait.anchored) return;
+    this.mobilityOf(this.a).pullAndTurn(a, this.armA, wrench);
+    this.a.setMotion(field, a);
+  }
 }

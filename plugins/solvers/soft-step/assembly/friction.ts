@@ -1,20 +1,23 @@
-// Coulomb's law for a whole manifold. Each routine takes the most that its impulse may be.
+// Coulomb's law for a whole manifold. Each routine takes the most that its impulse may be, and returns the change.
 import { choose } from "@trunnion/simd/lanes";
 import { clamp4, shrinkage } from "@trunnion/simd/wide-numbers";
-import { Contact, Friction } from "./contact";
-import { Motion } from "./side";
+import { Vec3 } from "@trunnion/simd/wide-vectors";
+import { Contact, Friction, Trait } from "./contact";
 
+/** The change is in world axes, and in kilograms. */
 /* @inline */ export function resistSliding(
   contact: Contact,
   friction: Friction,
-  a: Motion,
-  b: Motion,
+  tangent: Vec3,
+  slip: Vec3,
   limit: v128,
-  paired: bool,
-): void {
-  const slip = contact.slip(a, b, paired);
-  const slipU = slip.dot(friction.u) - friction.surfaceU;
-  const slipV = slip.dot(friction.v) - friction.surfaceV;
+): Vec3 {
+  let slipU = slip.dot(contact.u);
+  let slipV = slip.dot(tangent);
+  if (contact.traits & Trait.conveying) {
+    slipU = slipU - contact.rarities.surfaceU;
+    slipV = slipV - contact.rarities.surfaceV;
+  }
   const oldU = friction.impulseU;
   const oldV = friction.impulseV;
   const stuckU = oldU - friction.massUU * slipU - friction.massUV * slipV;
@@ -30,33 +33,22 @@ import { Motion } from "./side";
   friction.impulseV = v;
   friction.totalU = friction.totalU + u;
   friction.totalV = friction.totalV + v;
-  const change = friction.u * (u - oldU);
-  change.addScaled(friction.v, v - oldV);
-  contact.rub(a, b, change, paired);
+  return contact.u * ((u - oldU) * contact.unit) + tangent * ((v - oldV) * contact.unit);
 }
 
-/* @inline */ export function resistTwisting(
-  contact: Contact,
-  friction: Friction,
-  a: Motion,
-  b: Motion,
-  limit: v128,
-  paired: bool,
-): void {
-  const ofB = b.angular.dot(contact.normal);
-  const twisting = paired ? ofB - a.angular.dot(contact.normal) : ofB;
+/* @inline */ export function resistTwisting(friction: Friction, twisting: v128, limit: v128): v128 {
   const old = friction.twistImpulse;
   const impulse = clamp4(old - friction.twistMass * twisting, limit);
   friction.twistImpulse = impulse;
-  contact.wring(a, b, contact.normal * (impulse - old), paired);
+  return impulse - old;
 }
 
-/** It resists a spin about the normal too, which nothing else would stop for a ball. */
-/* @inline */ export function resistRolling(contact: Contact, a: Motion, b: Motion, limit: v128, paired: bool): void {
-  const extras = contact.extras;
-  const rolling = paired ? b.angular - a.angular : b.angular;
-  const impulse = extras.rollingImpulse - rolling * extras.rollingMass;
-  impulse.scale(shrinkage(impulse.dot(impulse), limit));
-  contact.wring(a, b, impulse - extras.rollingImpulse, paired);
-  extras.rollingImpulse.copy(impulse);
+/** It resists a spin about the normal too, which nothing else would stop for a ball. The change is in kilograms. */
+/* @inline */ export function resistRolling(contact: Contact, spin: Vec3, load: v128): Vec3 {
+  const rarities = contact.rarities;
+  const impulse = rarities.rollingImpulse - spin * rarities.rollingMass;
+  impulse.scale(shrinkage(impulse.dot(impulse), rarities.rollingArm * load));
+  const change = (impulse - rarities.rollingImpulse) * contact.unit;
+  rarities.rollingImpulse.copy(impulse);
+  return change;
 }

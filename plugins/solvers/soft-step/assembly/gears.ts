@@ -5,14 +5,23 @@ import { splat } from "@trunnion/simd/lanes";
 import { after } from "@trunnion/simd/temporaries";
 import { inverseOrZero, zero4 } from "@trunnion/simd/wide-numbers";
 import { Vec3 } from "@trunnion/simd/wide-vectors";
-import { bodyMovers, contactConstraints, JointAxis, jointConstraints, jointLoads, joints, Term } from "layout";
-import { jointAt } from "./colouring";
+import {
+  bodyMovers,
+  contactConstraints,
+  JointAxis,
+  jointConstraints,
+  jointLoads,
+  joints,
+  queue,
+  schedule,
+  Term,
+} from "layout";
 import { End, Joint, jointSize } from "./joint";
 import { follow } from "./joint-geometry";
 import { attachJoint, checkLoads, completeJoint, reportLane } from "./joint-setup";
 import { originOf } from "./row-setup";
 import { Use } from "./signature";
-import { Step } from "./step";
+import { enter, Step } from "./step";
 
 const LOAD: i32 = JointAxis.gear * Term.count + Term.bound;
 
@@ -66,7 +75,8 @@ function prepareHalf(step: Step, half: Joint, gear: i32, side: i32): f64 {
 /** How an impulse on the second joint at `from` moves the first at `to`, if those are one body. */
 function shared(gear: Gear, to: End, torque: Vec3, from: End, spin: Vec3): v128 {
   if (to.first !== from.first) return zero4();
-  return gear.first.firstRow.linear.timesEach(from.inverseMass).dot(gear.second.firstRow.linear) + torque.dot(spin);
+  const inverseMass = from.mobility(true).inverseMass * gear.second.unit;
+  return gear.first.firstRow.linear.timesEach(inverseMass).dot(gear.second.firstRow.linear) + torque.dot(spin);
 }
 
 function updateMass(gear: Gear): void {
@@ -90,7 +100,7 @@ function speedOf(half: Joint): v128 {
 function applyTo(half: Joint, impulse: v128): void {
   const a = half.a.velocity();
   const b = half.b.velocity();
-  half.applyRow(half.firstRow, a, b, impulse);
+  half.applyRow(half.firstRow, a, b, half.mobilityOf(half.a), half.mobilityOf(half.b), impulse);
   half.a.setVelocity(a);
   half.b.setVelocity(b);
 }
@@ -108,12 +118,13 @@ function solve(gear: Gear, bias: v128, scale: v128): void {
   gear.impulse = impulse;
 }
 
-/** Returns where the gears end. */
-export function prepareGears(step: Step, begin: usize): usize {
-  let at = begin;
+export function prepareGears(): void {
+  const step = enter(0);
+  step.gears = step.bundle(schedule.count() - 1);
+  let at = step.gears;
   for (let place = step.firstGear; place < endOfQueue(); place++, at += gearSize()) {
     const gear = changetype<Gear>(at);
-    const index = jointAt(place);
+    const index = jointConstraints.joint(queue.sorted(place));
     const ratio = joints.gearRatio(index);
     const first = prepareHalf(step, gear.first, index, 0);
     const second = prepareHalf(step, gear.second, index, 1);
@@ -125,25 +136,25 @@ export function prepareGears(step: Step, begin: usize): usize {
     gear.impulse = (splat(jointLoads.terms(index, LOAD)) * step.h) / gear.second.unit;
     updateMass(gear);
   }
-  return at;
+  step.end = at;
 }
 
-export function warmGears(step: Step, begin: usize, end: usize): void {
-  for (let at = begin; at < end; at += gearSize()) {
+/** Starts them warm first. */
+export function pushGears(): void {
+  const step = enter(0);
+  for (let at = step.gears; at < step.end; at += gearSize()) {
     step.reset();
     apply(changetype<Gear>(at), changetype<Gear>(at).impulse);
   }
-}
-
-export function pushGears(step: Step, begin: usize, end: usize): void {
-  for (let at = begin; at < end; at += gearSize()) {
+  for (let at = step.gears; at < step.end; at += gearSize()) {
     step.reset();
     solve(changetype<Gear>(at), step.jointSoftness.bias, step.jointSoftness.scale);
   }
 }
 
-export function relaxGears(step: Step, begin: usize, end: usize): void {
-  for (let at = begin; at < end; at += gearSize()) {
+export function relaxGears(): void {
+  const step = enter(0);
+  for (let at = step.gears; at < step.end; at += gearSize()) {
     const gear = changetype<Gear>(at);
     step.reset();
     follow(gear.first);
@@ -156,8 +167,9 @@ export function relaxGears(step: Step, begin: usize, end: usize): void {
   }
 }
 
-export function reportGears(step: Step, begin: usize, end: usize, substeps: f32): void {
-  for (let at = begin; at < end; at += gearSize()) {
+export function reportGears(substeps: f32): void {
+  const step = enter(0);
+  for (let at = step.gears; at < step.end; at += gearSize()) {
     const gear = changetype<Gear>(at);
     const second = gear.second;
     const toMean = second.unit * step.rate * splat(1 / substeps);

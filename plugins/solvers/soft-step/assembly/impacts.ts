@@ -3,12 +3,15 @@
 // their bodies into others, which the next round takes. So a cradle passes its impulse on, and a break is symmetric.
 
 import { choose, max4, splat } from "@trunnion/simd/lanes";
+import { temporary } from "@trunnion/simd/temporaries";
 import { where, zero4 } from "@trunnion/simd/wide-numbers";
+import { quat, Vec3 } from "@trunnion/simd/wide-vectors";
 import { RESTITUTION_THRESHOLD } from "layout";
 import { Body, bodyOf, loadVelocity } from "./bodies";
 import { Contact, Trait } from "./contact";
 import { resistSliding } from "./friction";
-import { Step } from "./step";
+import { Motion, VELOCITY } from "./side";
+import { enter, Step } from "./step";
 
 /** A point bounces if it would close within this many substeps. The margin covers the part of the kick held back. */
 const HORIZON: f32 = 1.25;
@@ -18,8 +21,8 @@ const TOLERANCE: f32 = 1e-4;
 const MOST_SWEEPS: i32 = 16;
 
 /** Loads the velocities that a bounce reflects. The rest of the kick waits in the bodies' displacements. */
-function loadReflected(step: Step): void {
-  const late = splat(1 - step.lead);
+function loadReflected(step: Step, lead: f32): void {
+  const late = splat(1 - lead);
   for (let mover = 0, end = step.constrained; mover < end; mover++) {
     const body = bodyOf(mover);
     const linear = body.linear;
@@ -37,8 +40,9 @@ function loadReflected(step: Step): void {
 function completeVelocities(step: Step): void {
   for (let mover = 0, end = step.constrained; mover < end; mover++) {
     const body = bodyOf(mover);
-    body.linear = body.linear + body.shift + body.linearLedger;
-    body.angular = body.angular + body.turn + body.angularLedger;
+    body.linear = body.linear + body.shift;
+    body.angular = body.angular + body.turn;
+    body.startWarm();
   }
 }
 
@@ -49,24 +53,29 @@ function completeVelocities(step: Step): void {
   );
 }
 
+function measure(contact: Contact): Vec3 {
+  return contact.relative(contact.a.velocity(), contact.b.velocity(), contact.v, true);
+}
+
+function apply(contact: Contact, wrench: Motion): void {
+  contact.press(VELOCITY, contact.a.velocity(), contact.b.velocity(), wrench, true);
+}
+
 /** Sets the rebounds of a bundle's points, and returns whether any has one. */
 function aim(step: Step, contact: Contact): bool {
-  const paired = (contact.traits & Trait.paired) !== 0;
-  const extras = contact.extras;
-  const b = contact.b.velocity();
-  const a = paired ? contact.a.velocity() : b;
-  const parting = contact.parting(a, b, paired);
+  const rarities = contact.rarities;
+  const relative = measure(contact);
   let any = zero4();
   for (let k = 0; k < contact.pointCount; k++) {
     const point = contact.point(k);
-    const approach = -(parting + point.turning(a, b, paired));
+    const approach = -(contact.pointCount > 1 ? point.speed(relative) : relative.z);
     const closes = v128.and(
       approach > splat(<f32>RESTITUTION_THRESHOLD),
       approach * step.h * splat(HORIZON) > point.gap,
     );
-    const bounces = v128.and(closes, extras.restitution * point.mass > zero4());
-    extras.rebounds.setComponent(k, choose(bounces, extras.restitution * approach, splat(-1)));
-    extras.blows.setComponent(k, zero4());
+    const bounces = v128.and(closes, rarities.restitution * point.mass > zero4());
+    rarities.rebounds.setComponent(k, choose(bounces, rarities.restitution * approach, splat(-1)));
+    rarities.blows.setComponent(k, zero4());
     any = v128.or(any, bounces);
   }
   return v128.any_true(any);
@@ -74,76 +83,70 @@ function aim(step: Step, contact: Contact): bool {
 
 /** One sweep of Gauss-Seidel over a bundle's impacts. Returns whether they were still off. */
 function strike(contact: Contact): bool {
-  const paired = (contact.traits & Trait.paired) !== 0;
-  const extras = contact.extras;
-  const b = contact.b.velocity();
-  const a = paired ? contact.a.velocity() : b;
-  const parting = contact.parting(a, b, paired);
-  let total = zero4();
+  const rarities = contact.rarities;
+  const relative = measure(contact);
+  const changes = quat(zero4(), zero4(), zero4(), zero4());
   let off = zero4();
   for (let k = 0; k < contact.pointCount; k++) {
-    const point = contact.point(k);
-    const rebound = extras.rebounds.component(k);
-    const old = extras.blows.component(k);
-    const speed = parting + contact.mobility * total + point.turning(a, b, paired);
-    const blow = where(rebound > zero4(), max4(old + point.mass * (rebound - speed), zero4()));
-    extras.blows.setComponent(k, blow);
-    point.spin(a, b, blow - old, paired);
-    total = total + (blow - old);
-    off = v128.or(off, f32x4.abs(blow - old) > f32x4.abs(rebound) * point.mass * splat(TOLERANCE));
+    const mass = contact.point(k).mass;
+    const rebound = rarities.rebounds.component(k);
+    const old = rarities.blows.component(k);
+    const speed = contact.speedAt(k, relative, changes);
+    const blow = where(rebound > zero4(), max4(old + mass * (rebound - speed), zero4()));
+    rarities.blows.setComponent(k, blow);
+    changes.setComponent(k, blow - old);
+    off = v128.or(off, f32x4.abs(blow - old) > f32x4.abs(rebound) * mass * splat(TOLERANCE));
   }
-  contact.part(a, b, total, paired);
-  if (paired) contact.a.setVelocity(a);
-  contact.b.setVelocity(b);
+  apply(contact, contact.wrench(contact.sum(changes), zero4(), contact.v, false));
   return v128.any_true(off);
 }
 
 /** Applies the friction of a bundle's impacts, apart from the impulse that friction keeps, and marks the bodies. */
 function conclude(contact: Contact, round: i32): void {
-  const paired = (contact.traits & Trait.paired) !== 0;
   const friction = contact.friction;
   let blow = zero4();
-  for (let k = 0; k < contact.pointCount; k++) blow = blow + contact.extras.blows.component(k);
+  for (let k = 0; k < contact.pointCount; k++) blow = blow + contact.rarities.blows.component(k);
   friction.totalNormal = friction.totalNormal + blow;
 
   const keptU = friction.impulseU;
   const keptV = friction.impulseV;
   friction.impulseU = zero4();
   friction.impulseV = zero4();
-  const b = contact.b.velocity();
-  const a = paired ? contact.a.velocity() : b;
-  resistSliding(contact, friction, a, b, friction.coefficient * blow, paired);
-  if (paired) contact.a.setVelocity(a);
-  contact.b.setVelocity(b);
+  const slip = contact.slip(contact.a.velocity(), contact.b.velocity(), true);
+  const rub = temporary<Motion>();
+  rub.linear.copy(resistSliding(contact, friction, contact.v, slip, friction.coefficient * blow));
+  rub.angular.clear();
+  apply(contact, rub);
   friction.impulseU = keptU;
   friction.impulseV = keptV;
 
   const struck = i32x4.bitmask(blow > zero4());
   for (let lane = 0; lane < 4; lane++) {
     if (!(struck & (1 << lane))) continue;
-    changetype<Body>(contact.a.targets.at(lane)).struck = round;
-    changetype<Body>(contact.b.targets.at(lane)).struck = round;
+    if (!(contact.traits & Trait.anchored)) changetype<Body>(contact.a.at(lane)).struck = round;
+    changetype<Body>(contact.b.at(lane)).struck = round;
   }
 }
 
 /** Links the bundles with an impact in this round, and returns the first. Only a body just struck can start one. */
 function findImpacts(step: Step, round: i32): usize {
   let first: usize = 0;
-  for (let at = step.contacts; at < step.joints; at += changetype<Contact>(at).size) {
-    const contact = changetype<Contact>(at);
+  for (let bundle = 0; bundle < step.firstJoint; bundle++) {
+    const contact = changetype<Contact>(step.bundle(bundle));
     step.reset();
     if (!(contact.traits & Trait.bouncy) || (round > 1 && !wasStruck(contact, round - 1)) || !aim(step, contact))
       continue;
     contact.nextImpact = first;
-    first = at;
+    first = changetype<usize>(contact);
   }
   return first;
 }
 
-/** In place of `loadVelocities`, when some contact has restitution. */
-export function resolveImpacts(step: Step): void {
-  loadReflected(step);
-  for (let round = 1; round <= step.impactRounds; round++) {
+/** In place of `loadVelocities`, when some contact has restitution. `lead` is the share of a kick that is reflected. */
+export function resolveImpacts(rounds: i32, lead: f32): void {
+  const step = enter(0);
+  loadReflected(step, lead);
+  for (let round = 1; round <= rounds; round++) {
     const first = findImpacts(step, round);
     if (first === 0) break;
     for (let sweep = 0, off = true; off && sweep < MOST_SWEEPS; sweep++) {

@@ -5,12 +5,13 @@
 // about the hinge, and not just that about the centre of mass.
 
 import { choose, max4, splat } from "@trunnion/simd/lanes";
-import { markTemporaries, resetTemporaries, temporary } from "@trunnion/simd/temporaries";
+import { temporary } from "@trunnion/simd/temporaries";
 import { atan2, inverseAbove, wrapAngle, zero4 } from "@trunnion/simd/wide-numbers";
 import { Quat, Vec3, vec3 } from "@trunnion/simd/wide-vectors";
 import { JointAxis, SPIN_AXIS } from "layout";
 import { Body } from "./bodies";
 import { Joint, Row } from "./joint";
+import { Mobility } from "./side";
 import { isPinned, Use } from "./signature";
 
 /** A length or a sine below this gives no direction. */
@@ -23,9 +24,7 @@ const NEAR_POLE: f32 = 1e-3;
 const REDUNDANT: f32 = 1e-9;
 
 /* @inline */ function unitVector(k: i32): Vec3 {
-  const axis = vec3(zero4(), zero4(), zero4());
-  axis.setComponent(k, splat(1));
-  return axis;
+  return vec3(splat(f32(k === 0)), splat(f32(k === 1)), splat(f32(k === 2)));
 }
 
 /* @inline */ function setLinear(joint: Joint, row: Row, direction: Vec3, armA: Vec3): void {
@@ -42,7 +41,7 @@ const REDUNDANT: f32 = 1e-9;
 }
 
 /** `q` is frame b in frame a. */
-function measureAngle(row: Row, frame: Quat, q: Quat): void {
+/* @inline */ function measureAngle(row: Row, frame: Quat, q: Quat): void {
   const x = q.axisX();
   if (row.axis === JointAxis.angular) {
     const angle = atan2(q.x, q.w);
@@ -72,17 +71,18 @@ function measureAngle(row: Row, frame: Quat, q: Quat): void {
 }
 
 /** The value is a part of the shortest turn from the target. */
-function measureSpin(joint: Joint, row: Row, frame: Quat, relative: Quat): void {
+/* @inline */ function measureSpin(joint: Joint, row: Row, frame: Quat, relative: Quat): void {
   const k = row.axis - SPIN_AXIS;
   setAngular(row, frame.rotate(unitVector(k)));
   if (!(row.uses & Use.driven)) return;
   const turn = relative.compose(joint.target.conjugate());
   const sine = max4(turn.length(), splat(DEGENERATE));
   const half = atan2(sine, f32x4.abs(turn.w));
-  row.value = (choose(turn.w < zero4(), splat(-2), splat(2)) * half * turn.component(k)) / sine;
+  row.value =
+    (choose(turn.w < zero4(), splat(-2), splat(2)) * half * (k === 0 ? turn.x : k === 1 ? turn.y : turn.z)) / sine;
 }
 
-function measure(joint: Joint, row: Row, frame: Quat, relative: Quat): void {
+/* @inline */ function measure(joint: Joint, row: Row, frame: Quat, relative: Quat): void {
   if (row.axis < JointAxis.angular) {
     // The axis turns with a, so a is pushed where b's anchor is.
     setLinear(joint, row, frame.rotate(unitVector(row.axis - JointAxis.linear)), joint.a.arm + joint.offset);
@@ -99,9 +99,9 @@ function measure(joint: Joint, row: Row, frame: Quat, relative: Quat): void {
   row.error = row.value - row.lower;
 }
 
-/* @inline */ function updateSpins(joint: Joint, row: Row): void {
-  row.spinA.copy(joint.a.inverseInertia * row.torqueA);
-  row.spinB.copy(joint.b.inverseInertia * row.torqueB);
+/* @inline */ function updateSpins(row: Row, ofA: Mobility, ofB: Mobility): void {
+  row.spinA.copy(ofA.inverseInertia * row.torqueA);
+  row.spinB.copy(ofB.inverseInertia * row.torqueB);
 }
 
 /** The speed along `row` from a unit impulse along `other`. `mobility` is the sum of the inverse masses. */
@@ -109,8 +109,8 @@ function measure(joint: Joint, row: Row, frame: Quat, relative: Quat): void {
   return row.linear.timesEach(mobility).dot(other.linear) + row.torqueA.dot(other.spinA) + row.torqueB.dot(other.spinB);
 }
 
-function orthogonalise(joint: Joint, row: Row, mobility: Vec3): void {
-  updateSpins(joint, row);
+/* @inline */ function orthogonalise(joint: Joint, row: Row, ofA: Mobility, ofB: Mobility, mobility: Vec3): void {
+  updateSpins(row, ofA, ofB);
   const alone = coupling(row, row, mobility);
   if (isPinned(joint.signature)) {
     const parting = row.linear.timesEach(mobility) + row.spinA.cross(joint.a.arm) + row.spinB.cross(joint.b.arm);
@@ -127,20 +127,9 @@ function orthogonalise(joint: Joint, row: Row, mobility: Vec3): void {
     row.torqueB.subtractScaled(lock.torqueB, reaction);
     row.error = row.error - reaction * lock.error;
   }
-  updateSpins(joint, row);
+  updateSpins(row, ofA, ofB);
   row.inverseMass = coupling(row, row, mobility);
   row.mass = inverseAbove(row.inverseMass, alone * splat(REDUNDANT));
-}
-
-function lineariseRows(joint: Joint, rotationA: Quat, rotationB: Quat, mobility: Vec3): void {
-  const frame = rotationA.compose(joint.frameA);
-  const relative = frame.conjugate().compose(rotationB.compose(joint.frameB));
-  const mark = markTemporaries();
-  for (let row = joint.firstRow; joint.owns(row); row = row.next) {
-    measure(joint, row, frame, relative);
-    orthogonalise(joint, row, mobility);
-    resetTemporaries(mark);
-  }
 }
 
 /** Brings arms, errors, Jacobians and masses up to date with `span` and the bodies' rotations. */
@@ -154,13 +143,24 @@ export function linearise(joint: Joint): void {
   a.arm.copy(rotationA.rotate(a.anchor));
   b.arm.copy(rotationB.rotate(b.anchor));
   joint.offset.copy(joint.span + b.arm - a.arm);
-  const mobility = a.inverseMass + b.inverseMass;
+  const ofA = joint.mobilityOf(a);
+  const ofB = joint.mobilityOf(b);
+  ofA.inUnit(joint.unit);
+  ofB.inUnit(joint.unit);
+  const mobility = ofA.inverseMass + ofB.inverseMass;
   if (isPinned(joint.signature)) {
-    const k = a.inverseInertia.atArm(a.arm) + b.inverseInertia.atArm(b.arm);
+    const k = ofA.inverseInertia.atArm(a.arm) + ofB.inverseInertia.atArm(b.arm);
     changetype<Vec3>(k).add(mobility);
     joint.pin.factor(k);
   }
-  if (joint.hasRows) lineariseRows(joint, rotationA, rotationB, mobility);
+  if (joint.hasRows) {
+    const frame = rotationA.compose(joint.frameA);
+    const relative = frame.conjugate().compose(rotationB.compose(joint.frameB));
+    for (let row = joint.firstRow; joint.owns(row); row = row.next) {
+      measure(joint, row, frame, relative);
+      orthogonalise(joint, row, ofA, ofB, mobility);
+    }
+  }
   if (v128.any_true(joint.share < splat(1))) {
     joint.pin.scaleInverse(joint.share);
     for (let row = joint.firstRow; joint.owns(row); row = row.next) row.mass = row.mass * joint.share;

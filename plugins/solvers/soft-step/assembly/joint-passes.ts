@@ -7,9 +7,10 @@ import { Vec3 } from "@trunnion/simd/wide-vectors";
 import { SPIN_AXIS, STICKING_SPEED, Term } from "layout";
 import { Drive, Joint, Row } from "./joint";
 import { follow } from "./joint-geometry";
+import { reportJoint } from "./joint-setup";
 import { Motion } from "./side";
 import { isPinned, Use } from "./signature";
-import { Step } from "./step";
+import { enter, Step } from "./step";
 
 /** Backward Euler for a bounded force. Returns the change of its impulse. */
 /* @inline */ function drive(row: Row, term: Drive, speed: v128, limit: v128): v128 {
@@ -33,8 +34,8 @@ import { Step } from "./step";
   return biased ? choose(gap > zero4(), impulse, impulse * softness.scale) : impulse;
 }
 
-/** Drives come before the bound, so that it wins. */
-function solveRow(step: Step, joint: Joint, row: Row, a: Motion, b: Motion, biased: bool): void {
+/** Returns the change of its impulse. Drives come before the bound, so that it wins. */
+/* @inline */ function solveRow(step: Step, row: Row, a: Motion, b: Motion, biased: bool): v128 {
   const speed = row.speed(a, b);
   let change = zero4();
   if (row.uses & Use.driven) {
@@ -61,8 +62,7 @@ function solveRow(step: Step, joint: Joint, row: Row, a: Motion, b: Motion, bias
     const lower = stop(step, old, row.mass, driven, row.value - row.lower, biased);
     row.impulse = lower - stop(step, -old, row.mass, -driven, row.upper - row.value, biased);
   }
-  joint.applyRow(row, a, b, change + (row.impulse - old));
-  if (!biased) joint.tally(row, row.total());
+  return change + (row.impulse - old);
 }
 
 /**
@@ -78,40 +78,43 @@ function solveRow(step: Step, joint: Joint, row: Row, a: Motion, b: Motion, bias
   return mean;
 }
 
-export function warmJoints(step: Step, begin: usize, end: usize): void {
-  for (let at = begin; at < end; at += changetype<Joint>(at).size) {
-    const joint = changetype<Joint>(at);
-    step.reset();
+/** Bundles of one colour can come in any order, but the one that holds the overflow cannot. */
+/* @inline */ function jointAt(step: Step, begin: i32, end: i32, i: i32, backwards: bool): Joint {
+  return changetype<Joint>(step.bundle(backwards ? begin + end - 1 - i : i));
+}
+
+export function warmJoints(begin: i32, end: i32, thread: i32, backwards: bool): void {
+  const step = enter(thread);
+  for (let i = begin; i < end; i++) {
+    const joint = jointAt(step, begin, end, i, backwards);
     const a = joint.a.velocity();
     const b = joint.b.velocity();
-    if (isPinned(joint.signature)) joint.applyPin(a, b, joint.pinImpulse);
-    for (let row = joint.firstRow; joint.owns(row); row = row.next) joint.applyRow(row, a, b, row.total());
+    const ofA = joint.mobilityOf(joint.a);
+    const ofB = joint.mobilityOf(joint.b);
+    if (isPinned(joint.signature)) joint.applyPin(a, b, ofA, ofB, joint.pinImpulse);
+    for (let row = joint.firstRow; joint.owns(row); row = row.next) joint.applyRow(row, a, b, ofA, ofB, row.total());
     joint.a.setVelocity(a);
     joint.b.setVelocity(b);
   }
 }
 
-/* @inline */ function nextJoint(at: usize, backwards: bool): usize {
-  return backwards ? changetype<Joint>(at).previous : at + changetype<Joint>(at).size;
-}
-
-export function pushJoints(step: Step, backwards: bool): void {
+export function pushJoints(begin: i32, end: i32, thread: i32, backwards: bool): void {
+  const step = enter(thread);
   const softness = step.jointSoftness;
-  for (
-    let at = backwards ? step.lastJoint : step.joints;
-    at >= step.joints && at < step.gears;
-    at = nextJoint(at, backwards)
-  ) {
-    const joint = changetype<Joint>(at);
-    step.reset();
+  for (let i = begin; i < end; i++) {
+    const joint = jointAt(step, begin, end, i, backwards);
     const a = joint.a.velocity();
     const b = joint.b.velocity();
-    for (let row = joint.firstRow; joint.owns(row); row = row.next) solveRow(step, joint, row, a, b, true);
+    const ofA = joint.mobilityOf(joint.a);
+    const ofB = joint.mobilityOf(joint.b);
+    for (let row = joint.firstRow; joint.owns(row); row = row.next) {
+      joint.applyRow(row, a, b, ofA, ofB, solveRow(step, row, a, b, true));
+    }
     if (isPinned(joint.signature)) {
       const parting = alongArc(b, joint.b.arm, step.h) - alongArc(a, joint.a.arm, step.h);
       parting.addScaled(joint.offset, softness.bias);
       const impulse = (joint.pinImpulse - joint.pin.solve(parting)) * softness.scale;
-      joint.applyPin(a, b, impulse - joint.pinImpulse);
+      joint.applyPin(a, b, ofA, ofB, impulse - joint.pinImpulse);
       joint.pinImpulse.copy(impulse);
     }
     joint.a.setVelocity(a);
@@ -119,26 +122,29 @@ export function pushJoints(step: Step, backwards: bool): void {
   }
 }
 
-export function relaxJoints(step: Step, backwards: bool): void {
-  for (
-    let at = backwards ? step.lastJoint : step.joints;
-    at >= step.joints && at < step.gears;
-    at = nextJoint(at, backwards)
-  ) {
-    const joint = changetype<Joint>(at);
+/** In the last substep, `substeps` is their number, and it also writes the joints' forces. Otherwise it is zero. */
+export function relaxJoints(begin: i32, end: i32, thread: i32, backwards: bool, substeps: f32): void {
+  const step = enter(thread);
+  for (let i = begin; i < end; i++) {
+    const joint = jointAt(step, begin, end, i, backwards);
     step.reset();
     follow(joint);
-    step.reset();
     const a = joint.a.velocity();
     const b = joint.b.velocity();
-    for (let row = joint.firstRow; joint.owns(row); row = row.next) solveRow(step, joint, row, a, b, false);
+    const ofA = joint.mobilityOf(joint.a);
+    const ofB = joint.mobilityOf(joint.b);
+    for (let row = joint.firstRow; joint.owns(row); row = row.next) {
+      joint.applyRow(row, a, b, ofA, ofB, solveRow(step, row, a, b, false));
+      joint.tally(row, row.total());
+    }
     if (isPinned(joint.signature)) {
       const change = joint.pin.solve(a.atArm(joint.a.arm) - b.atArm(joint.b.arm));
-      joint.applyPin(a, b, change);
+      joint.applyPin(a, b, ofA, ofB, change);
       joint.pinImpulse.add(change);
       joint.totalPush.add(joint.pinImpulse);
     }
     joint.a.setVelocity(a);
     joint.b.setVelocity(b);
+    if (substeps > 0) reportJoint(step, joint, substeps);
   }
 }

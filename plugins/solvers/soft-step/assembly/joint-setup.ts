@@ -5,35 +5,17 @@ import { temporary } from "@trunnion/simd/temporaries";
 import { where, withLane, zero4 } from "@trunnion/simd/wide-numbers";
 import { Records } from "@trunnion/simd/wide-records";
 import { Quat, Vec3 } from "@trunnion/simd/wide-vectors";
-import {
-  bodies,
-  contactConstraints,
-  JointAxis,
-  jointConstraints,
-  jointLoads,
-  joints,
-  movers,
-  queue,
-  Term,
-} from "layout";
-import { jointAt, jointLanes, listJointed } from "./colouring";
+import { bodies, JointAxis, jointConstraints, jointLoads, joints, movers, queue, schedule, Term } from "layout";
+import { bodyOf, sink } from "./bodies";
 import { End, Joint, jointSize, Row } from "./joint";
 import { linearise } from "./joint-geometry";
 import { prepareRows } from "./row-setup";
-import { weigh } from "./side";
-import { isPinned, signatureOf } from "./signature";
-import { Step } from "./step";
+import { unitOf } from "./side";
+import { isPinned } from "./signature";
+import { enter, Step } from "./step";
 
 /* @inline */ function element(address: usize, k: i32): f64 {
   return load<f64>(address + <usize>k * sizeof<f64>());
-}
-
-export function jointBytes(step: Step): u64 {
-  let bytes: u64 = 0;
-  for (let place = contactConstraints.count(); place < step.firstGear; place += jointLanes(step, place)) {
-    bytes += jointSize(signatureOf(jointAt(place)));
-  }
-  return bytes;
 }
 
 /** Writes one lane's anchor, and the three doubles at `centre` that its arm starts from. */
@@ -42,8 +24,9 @@ export function jointBytes(step: Step): u64 {
   const x = element(frame, 0) - element(local, 0);
   const y = element(frame, 1) - element(local, 1);
   const z = element(frame, 2) - element(local, 2);
-  end.attach(step, lane, mover);
-  listJointed(step, mover);
+  const body = bodyOf(mover);
+  end.setAt(lane, changetype<usize>(body));
+  end.targets.setAt(lane, changetype<usize>(mover < step.constrained ? body : sink()));
   if (mover < step.moving) {
     end.anchor.setLane(lane, <f32>x, <f32>y, <f32>z);
     setPoint(centre, movers.position(mover, 0), movers.position(mover, 1), movers.position(mover, 2));
@@ -94,6 +77,7 @@ export function attachJoint(step: Step, joint: Joint, lane: i32, index: i32, mov
   const centreA = changetype<usize>(temporary<Vec3>());
   const centreB = changetype<usize>(temporary<Vec3>());
   joint.rows.setAt(lane, index);
+  joint.locked = (lane > 0 && joint.locked) || bodyOf(moverA).locked || bodyOf(moverB).locked;
   attachEnd(step, joint.a, lane, moverA, joints.frameAAt(index), centreA);
   attachEnd(step, joint.b, lane, moverB, joints.frameBAt(index), centreB);
   joint.span.setLane(
@@ -122,7 +106,7 @@ function displacePin(joint: Joint): void {
 
 /** Completes a bundle whose lanes are attached, but for its impulses. */
 export function completeJoint(step: Step, joint: Joint): void {
-  joint.unit = weigh(joint.a, joint.b, true);
+  joint.unit = unitOf(joint.mobilityOf(joint.a), joint.mobilityOf(joint.b));
   joint.totalPush.clear();
   if (joint.hasRows) {
     joint.totalTorque.clear();
@@ -145,8 +129,11 @@ export function checkLoads(index: i32, signature: u32): void {
 /** The bundle's rows of `jointLoads`, by their offsets from row 0. */
 /* @inline */ function loadRows(joint: Joint): Records {
   const rows = temporary<Records>();
-  for (let lane = 0; lane < 4; lane++)
-    rows.setAt(lane, jointLoads.pinAt(<i32>joint.rows.at(lane)) - jointLoads.pinAt(0));
+  const stride = jointLoads.pinAt(1) - jointLoads.pinAt(0);
+  rows.first = joint.rows.first * stride;
+  rows.second = joint.rows.second * stride;
+  rows.third = joint.rows.third * stride;
+  rows.fourth = joint.rows.fourth * stride;
   return rows;
 }
 
@@ -169,21 +156,18 @@ function startWarm(step: Step, joint: Joint): void {
   }
 }
 
-/** Returns where the bundles end. */
-export function prepareJoints(step: Step, begin: usize): usize {
-  let at = begin;
-  step.lastJoint = 0;
-  for (let place = contactConstraints.count(); place < step.firstGear; ) {
-    const lanes = jointLanes(step, place);
-    const joint = changetype<Joint>(at);
-    joint.signature = signatureOf(jointAt(place));
+export function prepareJoints(begin: i32, end: i32, thread: i32): void {
+  const step = enter(thread);
+  for (let bundle = begin; bundle < end; bundle++) {
+    const first = schedule.place(bundle);
+    const last = schedule.place(bundle + 1) - 1;
+    const joint = changetype<Joint>(step.bundle(bundle));
+    joint.signature = queue.signature(queue.sorted(first));
     joint.size = jointSize(joint.signature);
     step.reset();
-    joint.previous = step.lastJoint;
-    step.lastJoint = at;
     let displaced = false;
     for (let lane = 0; lane < 4; lane++) {
-      const constraint = queue.sorted(place + min(lane, lanes - 1));
+      const constraint = queue.sorted(min(first + lane, last));
       const index = jointConstraints.joint(constraint);
       attachJoint(step, joint, lane, index, jointConstraints.moverA(constraint), jointConstraints.moverB(constraint));
       checkLoads(index, joint.signature);
@@ -192,10 +176,7 @@ export function prepareJoints(step: Step, begin: usize): usize {
     if (displaced && isPinned(joint.signature)) displacePin(joint);
     completeJoint(step, joint);
     startWarm(step, joint);
-    place += lanes;
-    at += joint.size;
   }
-  return at;
 }
 
 /** Writes the mean force and torque of one lane of a bundle to a row of `joints`. */
@@ -206,23 +187,19 @@ export function reportLane(joint: Joint, lane: i32, index: i32, force: Vec3, tor
   }
 }
 
-export function reportJoints(step: Step, begin: usize, end: usize, substeps: f32): void {
-  for (let at = begin; at < end; at += changetype<Joint>(at).size) {
-    const joint = changetype<Joint>(at);
-    step.reset();
-    const rows = loadRows(joint);
-    const toForce = joint.unit * step.rate;
-    rows.scatterThree(jointLoads.pinAt(0), joint.pinImpulse * toForce);
-    const loads = temporary<Quat>();
-    for (let row = joint.firstRow; joint.owns(row); row = row.next) {
-      loads.setComponent(Term.bound, row.impulse * toForce);
-      for (let term = Term.motor; term < Term.count; term++) {
-        loads.setComponent(term, row.hasDrives ? row.drive(term).impulse * toForce : zero4());
-      }
-      rows.scatterFour(termsOf(row), loads);
+export function reportJoint(step: Step, joint: Joint, substeps: f32): void {
+  const rows = loadRows(joint);
+  const toForce = joint.unit * step.rate;
+  rows.scatterThree(jointLoads.pinAt(0), joint.pinImpulse * toForce);
+  const loads = temporary<Quat>();
+  for (let row = joint.firstRow; joint.owns(row); row = row.next) {
+    loads.setComponent(Term.bound, row.impulse * toForce);
+    for (let term = Term.motor; term < Term.count; term++) {
+      loads.setComponent(term, row.hasDrives ? row.drive(term).impulse * toForce : zero4());
     }
-    const force = joint.totalPush * (joint.unit * step.rate * splat(1 / substeps));
-    const torque = joint.hasRows ? joint.totalTorque * (joint.unit * step.rate * splat(1 / substeps)) : force;
-    for (let lane = 0; lane < 4; lane++) reportLane(joint, lane, <i32>joint.rows.at(lane), force, torque);
+    rows.scatterFour(termsOf(row), loads);
   }
+  const force = joint.totalPush * (toForce * splat(1 / substeps));
+  const torque = joint.hasRows ? joint.totalTorque * (toForce * splat(1 / substeps)) : force;
+  for (let lane = 0; lane < 4; lane++) reportLane(joint, lane, <i32>joint.rows.at(lane), force, torque);
 }

@@ -6,7 +6,7 @@ import { Factors } from "@trunnion/simd/wide-matrices";
 import { Records } from "@trunnion/simd/wide-records";
 import { Quat, Vec3 } from "@trunnion/simd/wide-vectors";
 import { Term } from "layout";
-import { Motion, SIDE_BYTES, Side } from "./side";
+import { Lanes, Mobility, Motion, VELOCITY } from "./side";
 import { allRows, rowsWithDrives, Use } from "./signature";
 
 /** A bounded force that draws a coordinate's speed to `goal`: a motor, damping or friction. */
@@ -60,7 +60,7 @@ export class Row {
   @inline get torqueB(): Vec3 {
     return after<Vec3, Vec3>(this.torqueA);
   }
-  /** The change of angular velocity from a unit impulse. */
+  /** The change of angular velocity from an impulse of one unit. */
   @inline get spinA(): Vec3 {
     return after<Vec3, Vec3>(this.torqueB);
   }
@@ -98,13 +98,26 @@ export class Row {
   }
 }
 
-const END_BYTES: usize = SIDE_BYTES + offsetof<Vec3>();
+const END_BYTES: usize = 2 * offsetof<Records>() + 2 * offsetof<Vec3>();
 
+/** As `Lanes` it is where the bodies are read. */
 @unmanaged
-export class End extends Side {
+export class End extends Lanes {
+  /** Where they are written: an immovable body, which lanes and threads may share, is not. */
+  @inline get targets(): Lanes {
+    return after<Records, Lanes>(this);
+  }
+  /** From the centre of mass to where the joint acts. */
+  @inline get arm(): Vec3 {
+    return after<Records, Vec3>(this.targets);
+  }
   /** `arm`, in the body's axes. */
   @inline get anchor(): Vec3 {
-    return changetype<Vec3>(changetype<usize>(this) + SIDE_BYTES);
+    return after<Vec3, Vec3>(this.arm);
+  }
+
+  @inline setVelocity(velocity: Motion): void {
+    this.targets.setMotion(VELOCITY, velocity);
   }
 }
 
@@ -116,8 +129,8 @@ const FRAMES_BYTES: usize = 3 * offsetof<Quat>() + offsetof<Vec3>();
 export class Joint {
   signature: u32;
   size: usize;
-  /** The address of the bundle before it, or 0. */
-  previous: usize;
+  /** Whether some body has a lock on translation. */
+  locked: bool;
   /** The bundle's unit of mass (kg). */
   unit: v128;
   /** The share of their effective mass that locks and limits use: below 1 on a light body with very many joints. */
@@ -180,17 +193,23 @@ export class Joint {
     return changetype<usize>(row) < changetype<usize>(this) + this.size;
   }
 
-  @inline applyRow(row: Row, a: Motion, b: Motion, impulse: v128): void {
-    const push = row.linear * impulse;
-    a.linear.subtract(this.a.inverseMass.timesEach(push));
+  /** In kilograms, unlike the rest of the bundle. */
+  @inline mobilityOf(end: End): Mobility {
+    return end.mobility(this.locked);
+  }
+
+  @inline applyRow(row: Row, a: Motion, b: Motion, ofA: Mobility, ofB: Mobility, impulse: v128): void {
+    const push = row.linear * (impulse * this.unit);
+    a.linear.subtract(ofA.inverseMass.timesEach(push));
     a.angular.subtractScaled(row.spinA, impulse);
-    b.linear.add(this.b.inverseMass.timesEach(push));
+    b.linear.add(ofB.inverseMass.timesEach(push));
     b.angular.addScaled(row.spinB, impulse);
   }
 
-  @inline applyPin(a: Motion, b: Motion, impulse: Vec3): void {
-    this.a.pull(a, impulse);
-    this.b.push(b, impulse);
+  @inline applyPin(a: Motion, b: Motion, ofA: Mobility, ofB: Mobility, inUnits: Vec3): void {
+    const impulse = inUnits * this.unit;
+    ofA.pull(a, this.a.arm, impulse);
+    ofB.push(b, this.b.arm, impulse);
   }
 
   /** Counts a substep's impulse along a row towards the force and torque that are reported. */

@@ -11,19 +11,21 @@ import { Records } from "@trunnion/simd/wide-records";
 import { Quat } from "@trunnion/simd/wide-vectors";
 import { movers, stances } from "layout";
 import { Body, bodyOf } from "./bodies";
-import { Step } from "./step";
+
+/* @inline */ function attach(bodies: Records, rows: Records, lane: i32, mover: i32): void {
+  bodies.setAt(lane, changetype<usize>(bodyOf(mover)));
+  rows.setAt(lane, stances.rotationAt(movers.body(mover)));
+}
 
 /** Sets the `lean` of each dynamic body. One that is past the tolerance takes a new stance, and has none. */
-export function measureLeans(step: Step, tolerance: f32): void {
-  for (let mover = 0, end = step.constrained; mover < end; mover += 4) {
-    step.reset();
+export function measureLeans(begin: i32, end: i32, tolerance: f32): void {
+  for (let mover = begin; mover < end; mover += 4) {
     const bodies = temporary<Records>();
     const rows = temporary<Records>();
-    for (let lane = 0; lane < 4; lane++) {
-      const own = min(mover + lane, end - 1);
-      bodies.setAt(lane, changetype<usize>(bodyOf(own)));
-      rows.setAt(lane, stances.rotationAt(movers.body(own)));
-    }
+    attach(bodies, rows, 0, mover);
+    attach(bodies, rows, 1, min(mover + 1, end - 1));
+    attach(bodies, rows, 2, min(mover + 2, end - 1));
+    attach(bodies, rows, 3, min(mover + 3, end - 1));
     const rotation = temporary<Quat>();
     const stance = temporary<Quat>();
     bodies.gatherFour(offsetof<Body>("rotation"), rotation);

@@ -5,15 +5,19 @@ import { Records } from "@trunnion/simd/wide-records";
 import { Quat, rotationBy, Vec3 } from "@trunnion/simd/wide-vectors";
 import { marks } from "layout";
 import { Body, bodyOf } from "./bodies";
-import { Step } from "./step";
+
+/* @inline */ function jointedAt(index: i32): usize {
+  return changetype<usize>(bodyOf(marks.jointed(index)));
+}
 
 /** Turns each body with a joint by the rotation vector of this substep. */
-export function turnJointed(step: Step): void {
-  for (let i = 0, end = step.jointedCount; i < end; i += 4) {
-    step.reset();
+export function turnJointed(begin: i32, end: i32): void {
+  for (let i = begin; i < end; i += 4) {
     const lanes = temporary<Records>();
-    for (let lane = 0; lane < 4; lane++)
-      lanes.setAt(lane, changetype<usize>(bodyOf(marks.jointed(min(i + lane, end - 1)))));
+    lanes.first = jointedAt(i);
+    lanes.second = jointedAt(min(i + 1, end - 1));
+    lanes.third = jointedAt(min(i + 2, end - 1));
+    lanes.fourth = jointedAt(min(i + 3, end - 1));
     const turn = temporary<Vec3>();
     const rotation = temporary<Quat>();
     lanes.gather(offsetof<Body>("turn"), turn);

@@ -4,11 +4,12 @@ import { after, temporary } from "@trunnion/simd/temporaries";
 import { Sym3 } from "@trunnion/simd/wide-matrices";
 import { zero4 } from "@trunnion/simd/wide-numbers";
 import { Records } from "@trunnion/simd/wide-records";
-import { Vec3 } from "@trunnion/simd/wide-vectors";
-import { Body, bodyOf, sink } from "./bodies";
-import { Step } from "./step";
+import { Quat, Vec3 } from "@trunnion/simd/wide-vectors";
+import { Body } from "./bodies";
 
-/** A velocity, or a displacement. */
+/* @inline */ export const VELOCITY: usize = offsetof<Body>("linear");
+
+/** A velocity, a displacement, or an impulse with a moment. */
 @unmanaged
 export class Motion extends Vec3 {
   angularX: v128;
@@ -24,44 +25,85 @@ export class Motion extends Vec3 {
 
   /** The motion of the point at the end of `arm`. */
   @inline atArm(arm: Vec3): Vec3 {
-    const result = this.angular.cross(arm);
-    result.add(this.linear);
-    return result;
+    return this.linear + this.angular.cross(arm);
+  }
+
+  /** Its spin relative to `other`, which is at rest unless `moving`. */
+  @inline spinAgainst(other: Motion, moving: bool): Vec3 {
+    const spin = temporary<Vec3>();
+    spin.copy(this.angular);
+    if (moving) spin.subtract(other.angular);
+    return spin;
   }
 }
 
-export const SIDE_BYTES: usize = 2 * offsetof<Records>() + 2 * offsetof<Vec3>() + offsetof<Sym3>();
-
-/** As `Records` it is where the bodies are read. */
+/** How bodies yield to an impulse. As a `Vec3` it is the inverse mass along each world axis. */
 @unmanaged
-export class Side extends Records {
-  /** Where they are written. */
-  @inline get targets(): Records {
-    return after<Records, Records>(this);
-  }
-  /** Along each world axis. */
+export class Mobility extends Vec3 {
+  xx: v128;
+  yy: v128;
+  zz: v128;
+  xy: v128;
+  xz: v128;
+  yz: v128;
+
   @inline get inverseMass(): Vec3 {
-    return after<Records, Vec3>(this.targets);
-  }
-  /** From the centre of mass to where friction, or the joint, acts. */
-  @inline get arm(): Vec3 {
-    return after<Vec3, Vec3>(this.inverseMass);
+    return this;
   }
   @inline get inverseInertia(): Sym3 {
-    return after<Vec3, Sym3>(this.arm);
+    return after<Vec3, Sym3>(this);
   }
 
-  @inline attach(step: Step, lane: i32, mover: i32): void {
-    const body = changetype<usize>(bodyOf(mover));
-    this.setAt(lane, body);
-    this.targets.setAt(lane, mover < step.constrained ? body : changetype<usize>(sink()));
+  /** Applies an impulse at `arm`. */
+  @inline push(velocity: Motion, arm: Vec3, impulse: Vec3): void {
+    velocity.linear.add(this.inverseMass.timesEach(impulse));
+    velocity.angular.add(this.inverseInertia * arm.cross(impulse));
+  }
+  /** Applies the opposite. */
+  @inline pull(velocity: Motion, arm: Vec3, impulse: Vec3): void {
+    velocity.linear.subtract(this.inverseMass.timesEach(impulse));
+    velocity.angular.subtract(this.inverseInertia * arm.cross(impulse));
+  }
+  /** Applies an impulse at `arm`, and a moment. */
+  @inline pushAndTurn(velocity: Motion, arm: Vec3, wrench: Motion): void {
+    velocity.linear.add(this.inverseMass.timesEach(wrench.linear));
+    velocity.angular.add(this.inverseInertia * (arm.cross(wrench.linear) + wrench.angular));
+  }
+  /** Applies the opposite. */
+  @inline pullAndTurn(velocity: Motion, arm: Vec3, wrench: Motion): void {
+    velocity.linear.subtract(this.inverseMass.timesEach(wrench.linear));
+    velocity.angular.subtract(this.inverseInertia * (arm.cross(wrench.linear) + wrench.angular));
   }
 
-  @inline gatherMasses(): void {
-    this.gather(offsetof<Body>("inverseMass"), this.inverseMass);
-    const diagonal = changetype<Vec3>(this.inverseInertia);
-    this.gather(offsetof<Body>("diagonal"), diagonal);
-    this.gather(offsetof<Body>("offDiagonal"), after<Vec3, Vec3>(diagonal));
+  @inline inUnit(unit: v128): void {
+    this.inverseMass.scale(unit);
+    this.inverseInertia.scale(unit);
+  }
+}
+
+/**
+ * A unit of mass near that of a constraint (kg), from the sums of its inverse masses and inertias. In it an impulse is
+ * about a speed, so its square fits an f32 whatever the bodies weigh.
+ */
+/* @inline */ export function unitOf(a: Mobility, b: Mobility): v128 {
+  const linear = a.x + a.y + a.z + b.x + b.y + b.z;
+  const angular = a.inverseInertia.trace() + b.inverseInertia.trace();
+  return splat(1) / choose(linear > zero4(), linear, choose(angular > zero4(), angular, splat(1)));
+}
+
+/** A body for each lane. */
+@unmanaged
+export class Lanes extends Records {
+  /** Unless a body is `locked`, all of it is in the line of the cache that holds the velocity. */
+  @inline mobility(locked: bool): Mobility {
+    const result = temporary<Mobility>();
+    const diagonal = temporary<Quat>();
+    this.gatherFour(offsetof<Body>("diagonal"), diagonal);
+    this.gather(offsetof<Body>("xy"), after<Vec3, Vec3>(changetype<Vec3>(result.inverseInertia)));
+    changetype<Vec3>(result.inverseInertia).copy(diagonal);
+    result.set(diagonal.w, diagonal.w, diagonal.w);
+    if (locked) this.gather(offsetof<Body>("inverseMass"), result);
+    return result;
   }
 
   /** The two fields of each body from `field` on. */
@@ -72,52 +114,14 @@ export class Side extends Records {
     return result;
   }
   @inline setMotion(field: usize, motion: Motion): void {
-    this.targets.scatter(field, motion.linear);
-    this.targets.scatter(field + sizeof<v128>(), motion.angular);
+    this.scatterTwo(field, motion.linear, motion.angular);
   }
 
   @inline velocity(): Motion {
-    return this.motion(offsetof<Body>("linear"));
-  }
-  @inline setVelocity(velocity: Motion): void {
-    this.setMotion(offsetof<Body>("linear"), velocity);
+    return this.motion(VELOCITY);
   }
   /** Of the last substep. */
   @inline displacement(): Motion {
     return this.motion(offsetof<Body>("shift"));
   }
-
-  /** Applies an impulse at `arm`. */
-  @inline push(velocity: Motion, impulse: Vec3): void {
-    velocity.linear.add(this.inverseMass.timesEach(impulse));
-    velocity.angular.add(this.inverseInertia * this.arm.cross(impulse));
-  }
-  /** Applies the opposite of an impulse at `arm`. */
-  @inline pull(velocity: Motion, impulse: Vec3): void {
-    velocity.linear.subtract(this.inverseMass.timesEach(impulse));
-    velocity.angular.subtract(this.inverseInertia * this.arm.cross(impulse));
-  }
-}
-
-/**
- * Gathers the inverse masses of both sides, and returns the unit of mass that they are then given in (kg). In a unit
- * near the constraint's own mass an impulse is about a speed, so its square fits an f32 whatever the bodies weigh.
- */
-/* @inline */ export function weigh(a: Side, b: Side, withA: bool): v128 {
-  b.gatherMasses();
-  let linear = b.inverseMass.x + b.inverseMass.y + b.inverseMass.z;
-  let angular = b.inverseInertia.trace();
-  if (withA) {
-    a.gatherMasses();
-    linear = linear + a.inverseMass.x + a.inverseMass.y + a.inverseMass.z;
-    angular = angular + a.inverseInertia.trace();
-  }
-  const unit = splat(1) / choose(linear > zero4(), linear, choose(angular > zero4(), angular, splat(1)));
-  b.inverseMass.scale(unit);
-  b.inverseInertia.scale(unit);
-  if (withA) {
-    a.inverseMass.scale(unit);
-    a.inverseInertia.scale(unit);
-  }
-  return unit;
 }

@@ -1,11 +1,8 @@
-// What the calls of one step share. It lies at the start of `workspace`, before the temporaries and the bodies.
+// What the calls of one step share. It lies at the start of `workspace`, before the bodies.
 
 import { splat } from "@trunnion/simd/lanes";
 import { after, resetTemporaries } from "@trunnion/simd/temporaries";
-import { LINE_BYTES, workspace } from "layout";
-
-/** The most that a bundle needs is under half of this. The buckets of the sort borrow it. */
-const TEMPORARY_BYTES: usize = 16384;
+import { bundles, LINE_BYTES, schedule, temporaries, workspace } from "layout";
 
 /** A rigid constraint made into a damped spring. Its impulse becomes `scale (λ - m (v + bias x))`. */
 @unmanaged
@@ -23,6 +20,9 @@ export class Softness {
   }
 }
 
+/** Where this thread's temporaries start. */
+let floor: usize = 0;
+
 @unmanaged
 export class Step {
   /** Movers below this are dynamic and have a constraint. */
@@ -33,22 +33,21 @@ export class Step {
   jointedCount: i32;
   /** The place in `queue` of the first gear. */
   firstGear: i32;
-  /** The contact bundles that have restitution. */
-  bouncyCount: i32;
-  impactRounds: i32;
-  /** The share of a kick that a bounce reflects. */
-  lead: f32;
-  /** Where the bundles of each kind start, which is where those of the kind before end. */
-  contacts: usize;
-  joints: usize;
+  /** The number of the first bundle of joints, which follows those of contacts. */
+  firstJoint: i32;
+  /** Whether any contact has restitution. */
+  bouncy: bool;
+  /** Where the gears start and end in `bundles`. */
   gears: usize;
   end: usize;
-  /** The last bundle of joints, or 0. */
-  lastJoint: usize;
   /** The substep (s). */
   h: v128;
   /** 1 / h. */
   rate: v128;
+  // V8 builds a constant vector anew at each use, but loads these in one step.
+  one: v128;
+  /** The most negative bias. */
+  fastestPush: v128;
 
   @inline get pairSoftness(): Softness {
     return after<Step, Softness>(this);
@@ -59,21 +58,24 @@ export class Step {
   @inline get jointSoftness(): Softness {
     return after<Softness, Softness>(this.anchorSoftness);
   }
-  @inline get temporaries(): usize {
-    return changetype<usize>(this) + STEP_BYTES;
+
+  /** The address of a bundle. */
+  @inline bundle(index: i32): usize {
+    return bundles.lineAt(0) + <usize>schedule.offset(index);
   }
 
   /** Gives up all temporaries. */
   @inline reset(): void {
-    resetTemporaries(this.temporaries);
+    resetTemporaries(floor);
   }
 }
 
-const STEP_BYTES: usize = (offsetof<Step>() + 3 * offsetof<Softness>() + LINE_BYTES - 1) & -LINE_BYTES;
-
 /** The bytes of `workspace` before the bodies. */
-export const HEADER_BYTES: usize = STEP_BYTES + TEMPORARY_BYTES;
+export const HEADER_BYTES: usize = (offsetof<Step>() + 3 * offsetof<Softness>() + LINE_BYTES - 1) & -LINE_BYTES;
 
-/* @inline */ export function currentStep(): Step {
+/** Starts a call from outside. */
+/* @inline */ export function enter(thread: i32): Step {
+  floor = temporaries.bytesAt(thread);
+  resetTemporaries(floor);
   return changetype<Step>(workspace.lineAt(0));
 }

@@ -55,7 +55,24 @@ const MARKS = defineTable({
 });
 
 /** The contact constraints, then the joint constraints: the key of each, and the constraints in order of key. */
-const QUEUE = defineTable({ name: "queue", role: "scratch", columns: { key: i32(), sorted: i32() } });
+const QUEUE = defineTable({
+  name: "queue",
+  role: "scratch",
+  // Signatures are by joint constraint.
+  columns: { key: i32(), sorted: i32(), signature: u32() },
+});
+
+/** By bundle: its first place in the queue, and where it lies in `bundles` (bytes). */
+const SCHEDULE = defineTable({ name: "schedule", role: "scratch", columns: { place: i32(), offset: u32() } });
+
+/** The runs of bundles of one colour: the first of each, and whether they must be solved one after the other. */
+const BATCHES = defineTable({ name: "batches", role: "scratch", columns: { first: i32(), serial: u8() } });
+
+/** Three palettes of 33 colours, and an end. */
+export const MOST_BATCHES = 100;
+
+/** By thread. The most that a bundle needs is under half of this. The buckets of the sort borrow the first row. */
+const TEMPORARIES = defineTable({ name: "temporaries", role: "scratch", columns: { bytes: u8(8192) } });
 
 const lines = (name: string) => defineTable({ name, role: "scratch", columns: { line: u8(LINE_BYTES) } });
 
@@ -73,7 +90,12 @@ export const layout = {
     jointLoads: JOINT_LOADS,
     marks: MARKS,
     queue: QUEUE,
+    schedule: SCHEDULE,
+    batches: BATCHES,
+    temporaries: TEMPORARIES,
     workspace: lines("workspace"),
+    frictions: lines("frictions"),
+    rarities: lines("rarities"),
     bundles: lines("bundles"),
   },
   constants: {
