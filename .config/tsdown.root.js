@@ -14,6 +14,8 @@ export default {
     gltf: "plugins/hosts/gltf/src/index.ts",
     conformance: "conformance/suite/src/index.ts",
     "conformance-worker": "conformance/suite/src/conformance-worker.ts",
+    lab: "conformance/lab/src/index.ts",
+    "lab-worker": "conformance/lab/src/lab-worker.ts",
     cli: "conformance/cli/src/index.ts",
   },
   // `trunnion new` reads its templates from beside the bundle.

@@ -16,7 +16,8 @@ const [KITS, HOSTS] = [1, 4];
 
 const layerOf = ({ folder }: Workspace) => LAYERS.findIndex((layer) => layer.test(folder));
 const named = (name: string) => workspaces.find((workspace) => workspace.name === name);
-const published = Object.keys(JSON.parse(read("package.json")).dependencies);
+const root = JSON.parse(read("package.json"));
+const published = Object.keys({ ...root.dependencies, ...root.peerDependencies });
 
 function faultOf(from: Workspace, file: string, specifier: string): string | undefined {
   const layer = layerOf(from);

@@ -6,14 +6,16 @@
 import { TrunnionError } from "@trunnion/core";
 import { Command, CommanderError } from "commander";
 import manifest from "../package.json" with { type: "json" };
+import { addCompare } from "./commands/compare.js";
 import { addConform } from "./commands/conform.js";
 import { addList } from "./commands/list.js";
 import { addNew } from "./commands/new.js";
 import { addRun } from "./commands/run.js";
+import { addWorker } from "./commands/worker.js";
 import { ExitStatus } from "./exit-status.js";
 import { printNotice } from "./output/print.js";
 
-const COMMANDS = [addRun, addList, addConform, addNew];
+const COMMANDS = [addRun, addList, addConform, addCompare, addWorker, addNew];
 
 // A reader that has seen enough, such as `head`, is no fault.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {

@@ -70,7 +70,8 @@ export function findConvergence(runs: readonly Run[]): Convergence[] {
 /** What makes these runs less alike than they look. */
 export function fairnessNotes(runs: readonly Run[], varied: readonly string[]): string[] {
   const finished = runs.filter(({ status }) => status === "ok");
-  const differ = (of: (run: Run) => unknown): boolean => new Set(finished.map((run) => JSON.stringify(of(run)))).size > 1;
+  const differ = (of: (run: Run) => unknown): boolean =>
+    new Set(finished.map((run) => JSON.stringify(of(run)))).size > 1;
   const contended = finished.filter((run) => run.contended).length;
   return [
     !varied.includes("substeps") &&

@@ -108,7 +108,8 @@ function describeReference({ config }: Job): string {
 }
 
 function unusedPlugins(entries: readonly Entry[], { plugins }: Outside): string[] {
-  const isUsed = (key: string): boolean => entries.some(({ job, reference }) => key in { ...job.needs, ...reference?.needs });
+  const isUsed = (key: string): boolean =>
+    entries.some(({ job, reference }) => key in { ...job.needs, ...reference?.needs });
   const idle = plugins.filter((plugin) => SLOTS.some((slot) => slot === plugin.slot) && !isUsed(keyOf(plugin)));
   return idle.map(({ slot, name }) => `The ${slot} ${quote(name)} is loaded, but no run names it.`);
 }
@@ -126,11 +127,13 @@ export async function compare(given: CompareOptions): Promise<Comparison> {
   const outcomes = await runAll([...references, ...entries.map(({ job }) => job)], options, outside);
   const outcomeOf = (job: Job): Outcome => outcomes.get(job) as Outcome;
 
-  const metrics = [ERROR, ...BUILT_IN, TIME_TO_REST, ...outside.metrics].map(({ name, unit = "", description = "" }) => ({
-    name,
-    unit: String(unit),
-    description: String(description),
-  }));
+  const metrics = [ERROR, ...BUILT_IN, TIME_TO_REST, ...outside.metrics].map(
+    ({ name, unit = "", description = "" }) => ({
+      name,
+      unit: String(unit),
+      description: String(description),
+    }),
+  );
   const names = metrics.map(({ name }) => name);
   const runs = markBest(
     entries.map(({ variant, job, reference }) => {
@@ -138,7 +141,9 @@ export async function compare(given: CompareOptions): Promise<Comparison> {
       return toRun(variant, judged ?? outcomeOf(job), names);
     }),
   );
-  const judges = entries.map(({ job, reference }) => (job.exact ? "the closed form" : reference && describeReference(reference)));
+  const judges = entries.map(({ job, reference }) =>
+    job.exact ? "the closed form" : reference && describeReference(reference),
+  );
   const failedReferences = references.map(outcomeOf).filter(({ status }) => status !== "ok");
   const { scene, seconds, config, vary, reference } = options;
   const varied = Object.keys(vary).filter((key) => vary[key].length > 1);

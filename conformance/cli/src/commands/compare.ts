@@ -1,7 +1,7 @@
 import { accessSync, constants, statSync, writeFileSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { TrunnionError } from "@trunnion/core";
-import type { Comparison, CompareOptions } from "@trunnion/lab";
+import type { CompareOptions, Comparison } from "@trunnion/lab";
 import { examples } from "@trunnion/scenes";
 import type { Command } from "commander";
 import { ExitStatus } from "../exit-status.js";
@@ -85,7 +85,9 @@ async function runComparison(argument: string, flags: Flags): Promise<void> {
   // Other commands start the sooner for not loading the lab.
   const { compare, toCsv, toHtml, toTable } = await import("@trunnion/lab");
   const progress = await showProgress("runs");
-  const comparison = await compare({ ...options, onProgress: progress.update, onNotice: printNotice }).finally(progress.stop);
+  const comparison = await compare({ ...options, onProgress: progress.update, onNotice: printNotice }).finally(
+    progress.stop,
+  );
   if (comparison.runs.every(({ status }) => status !== "ok")) process.exitCode = ExitStatus.failed;
 
   const shown = comparison.metrics.map(({ name }) => name).filter((name) => !LEFT_OUT.includes(name));

@@ -15,7 +15,8 @@ interface Assignment {
   readonly value: unknown;
 }
 
-function readValue(text: string): unknown {
+/** JSON, or else a word. */
+export function readValue(text: string): unknown {
   try {
     return JSON5.parse(text);
   } catch {
@@ -24,9 +25,10 @@ function readValue(text: string): unknown {
   }
 }
 
-function readAssignment(text: string): Assignment {
+/** The parts of a `--set`, with its value still as text. */
+export function splitAssignment(text: string): Omit<Assignment, "value"> & { readonly text: string } {
   const match = /^(?:([^.=]+)\.)?([^.=]+)=(.*)$/s.exec(text);
-  if (match) return { target: match[1], key: match[2], value: readValue(match[3]) };
+  if (match) return { target: match[1], key: match[2], text: match[3] };
   const wanted = "KEY=VALUE, SLOT.OPTION=VALUE or TYPE.FIELD=VALUE";
   throw new TrunnionError("invalid-value", "--set", `expected ${wanted}, got ${quote(text)}`);
 }
@@ -58,7 +60,7 @@ function assign(setup: Setup, assignment: Assignment): Setup {
 
 /** Applies the values of `--set` to a copy. Settings go first, since they may choose the plugin that an option is for. */
 export function applyAssignments(setup: Setup, texts: readonly string[]): Setup {
-  const assignments = texts.map(readAssignment);
+  const assignments = texts.map(splitAssignment).map(({ text, ...rest }) => ({ ...rest, value: readValue(text) }));
   assignments.sort((a, b) => Number(a.target !== undefined) - Number(b.target !== undefined));
   return assignments.reduce(assign, setup);
 }

@@ -3,8 +3,10 @@ import type { Command } from "commander";
 import { collect, readFlagNumber } from "./arguments.js";
 import { importPlugins } from "./plugin-modules.js";
 
-const NAMES = ["preset", ...SLOTS] as const;
-const NUMBERS = ["substeps", "dt", "threads"] as const;
+/** The config flags that take a name. */
+export const NAMES = ["preset", ...SLOTS] as const;
+/** Those that take a number. */
+export const NUMBERS = ["substeps", "dt", "threads"] as const;
 
 /** The config flags as typed. They stay text, so that a command may take a list of values in each. */
 export type ConfigFlags = { readonly [Key in (typeof NAMES | typeof NUMBERS)[number]]?: string } & {

@@ -5,7 +5,11 @@ import { resolveModule } from "./plugin-modules.js";
 export function resolveModules(modules: readonly string[] | undefined, flag: string): Promise<URL[]> {
   const resolveOne = async (module: string): Promise<URL> => {
     const url = await resolveModule(module).catch((error: Error) => {
-      throw new TrunnionError("invalid-plugin", `${flag} ${module}`, `cannot be loaded: ${error.message.split("\n")[0]}`);
+      throw new TrunnionError(
+        "invalid-plugin",
+        `${flag} ${module}`,
+        `cannot be loaded: ${error.message.split("\n")[0]}`,
+      );
     });
     return new URL(url);
   };

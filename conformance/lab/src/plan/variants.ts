@@ -53,7 +53,8 @@ function combine(vary: Options["vary"]): Setting[][] {
     throw new TrunnionError("limit", "", `the values make ${count} runs; the limit is ${LAB_LIMITS.runs}`);
   }
   return Object.entries(vary).reduce<Setting[][]>(
-    (combinations, [key, values]) => combinations.flatMap((earlier) => values.map((value) => [...earlier, [key, value]])),
+    (combinations, [key, values]) =>
+      combinations.flatMap((earlier) => values.map((value) => [...earlier, [key, value]])),
     [[]],
   );
 }

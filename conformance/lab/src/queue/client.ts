@@ -14,7 +14,8 @@ const POLL = 250;
 /** Typed arrays would otherwise become objects, and a function would vanish. */
 function toJson(job: Job): string {
   return JSON.stringify(job, (_, value) => {
-    if (typeof value === "function") throw new TrunnionError("invalid-value", "scene", "a queue cannot carry a function");
+    if (typeof value === "function")
+      throw new TrunnionError("invalid-value", "scene", "a queue cannot carry a function");
     return ArrayBuffer.isView(value) ? Array.from(value as Float64Array) : value;
   });
 }

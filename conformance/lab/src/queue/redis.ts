@@ -10,7 +10,7 @@ export type Refusals = Record<string, string>;
 /** For Redis to answer (ms). */
 export const PATIENCE = 4000;
 
-export async function importQueue(): Promise<[typeof import("bullmq"), typeof import("ioredis")]> {
+export async function importQueue(): Promise<[typeof import("bullmq"), { Redis: typeof Redis }]> {
   return Promise.all([import("bullmq"), import("ioredis")]).catch((error: unknown) => {
     const reason = `needs two more packages: run \`npm install bullmq ioredis\` (${reasonOf(error)})`;
     throw new TrunnionError("unsupported", "queue", reason);

@@ -104,7 +104,12 @@ export async function startWorker(options: WorkerOptions): Promise<QueueWorker> 
     return outcome;
   }
 
-  const worker = new bullmq.Worker<Job, Outcome>(QUEUE_NAME, take, { connection, name, concurrency: jobs, ...RECOVERY });
+  const worker = new bullmq.Worker<Job, Outcome>(QUEUE_NAME, take, {
+    connection,
+    name,
+    concurrency: jobs,
+    ...RECOVERY,
+  });
   worker.on("error", (error) => {
     if (!closed && reasonOf(error) !== lastTrouble) onNotice(`Redis at ${addressOf(queue)}: ${reasonOf(error)}`);
     lastTrouble = reasonOf(error);

@@ -12,8 +12,10 @@ const WIDTH = 560;
 export const MOST_LINES = 60;
 const LONGEST_LABEL = 34;
 
-const shorten = (label: string): string => (label.length > LONGEST_LABEL ? `${label.slice(0, LONGEST_LABEL - 1)}…` : label);
-const tick = (value: number): string => (value !== 0 && Math.abs(value) < 1e-3) || Math.abs(value) >= 1e5
+const shorten = (label: string): string =>
+  label.length > LONGEST_LABEL ? `${label.slice(0, LONGEST_LABEL - 1)}…` : label;
+const tick = (value: number): string =>
+  (value !== 0 && Math.abs(value) < 1e-3) || Math.abs(value) >= 1e5
     ? Number(value.toPrecision(3)).toExponential().replace("e+", "e")
     : String(Number(value.toPrecision(3)));
 
@@ -67,8 +69,14 @@ export class Charts {
     const named = (dots.length <= 8 ? dots : best).slice(0, 12);
     const title = ({ run, x, y }: Dot): string => `${run.label}\nerror ${figure(y)} m\n${figure(x)} ms per second`;
     const label = ({ run }: Dot): string => `${shorten(run.label)}${run.contended ? "*" : ""}`;
-    const x = logScale(dots.map((dot) => dot.x), "cost (ms per simulated second)");
-    const y = logScale(dots.map((dot) => dot.y), "error (m)");
+    const x = logScale(
+      dots.map((dot) => dot.x),
+      "cost (ms per simulated second)",
+    );
+    const y = logScale(
+      dots.map((dot) => dot.y),
+      "error (m)",
+    );
     const place = { x: "x", y: "y" };
     return draw({
       x,
@@ -78,7 +86,14 @@ export class Charts {
         Plot.line(best, { ...place, curve: "step-after", stroke: INK, strokeOpacity: 0.35, strokeDasharray: "4 3" }),
         Plot.dot(best, { ...place, r: 8.5, stroke: INK, strokeWidth: 1.2 }),
         Plot.dot(dots, { ...place, r: 5, fill: ({ run }: Dot) => this.colourOf(run), title }),
-        Plot.text(apart(named, x, y), { ...place, text: label, textAnchor: "start", dx: 13, fill: INK, stroke: "white" }),
+        Plot.text(apart(named, x, y), {
+          ...place,
+          text: label,
+          textAnchor: "start",
+          dx: 13,
+          fill: INK,
+          stroke: "white",
+        }),
       ],
     });
   }
@@ -91,7 +106,10 @@ export class Charts {
     }));
     if (families.length === 0) return undefined;
     const all = families.flatMap(({ points }) => points);
-    const y = logScale(all.map((point) => point.y), "error (m)");
+    const y = logScale(
+      all.map((point) => point.y),
+      "error (m)",
+    );
     const [low, high] = (y.domain as number[]).map(Math.log);
     // Each label stands beside its finest run, pushed up as far as it takes to clear the one below.
     let floor = -Infinity;
@@ -99,23 +117,36 @@ export class Charts {
       .sort((a, b) => a.points[0].y - b.points[0].y)
       .map(({ label, order, colour, points }) => {
         floor = Math.max(Math.log(points[0].y), floor + (high - low) / 22);
-        return { y: floor, colour, text: `${shorten(label)}: ${order === null ? "no fit" : `order ${order.toFixed(2)}`}` };
+        return {
+          y: floor,
+          colour,
+          text: `${shorten(label)}: ${order === null ? "no fit" : `order ${order.toFixed(2)}`}`,
+        };
       });
     const overshoot = Math.max(0, floor - high);
     const place = { x: "x", y: "y" };
     return draw({
-      x: { ...logScale(all.map((point) => point.x), "substep (s), finer to the right"), reverse: true, labelArrow: false },
+      x: {
+        ...logScale(
+          all.map((point) => point.x),
+          "substep (s), finer to the right",
+        ),
+        reverse: true,
+        labelArrow: false,
+      },
       y,
       marginRight: 10 + 6.2 * Math.max(...labels.map(({ text }) => text.length)),
       marks: [
-        families.flatMap(({ points, colour, order, scale }) => [
-          order !== null &&
-            Plot.line(
-              points.map(({ x }) => ({ x, y: Number(scale) * x ** order })),
-              { ...place, stroke: colour, strokeWidth: 1.5, clip: true },
-            ),
-          Plot.dot(points, { ...place, r: 4, fill: colour }),
-        ]).filter((mark) => mark !== false),
+        families
+          .flatMap(({ points, colour, order, scale }) => [
+            order !== null &&
+              Plot.line(
+                points.map(({ x }) => ({ x, y: Number(scale) * x ** order })),
+                { ...place, stroke: colour, strokeWidth: 1.5, clip: true },
+              ),
+            Plot.dot(points, { ...place, r: 4, fill: colour }),
+          ])
+          .filter((mark) => mark !== false),
         Plot.text(labels, {
           y: (label) => Math.exp(label.y - overshoot),
           text: "text",
@@ -142,14 +173,23 @@ export class Charts {
     const isWide = peaks.length > 0 && Math.max(...peaks) > 100 * Math.min(...peaks);
     const label = `${low < 0 && isWide ? "size of " : ""}${titleOf(metric)}`;
     const least = Math.min(...peaks) / 100;
-    const y = isWide ? logScale([least, ...peaks], label) : { domain: [low, high], label, grid: true, tickFormat: tick };
+    const y = isWide
+      ? logScale([least, ...peaks], label)
+      : { domain: [low, high], label, grid: true, tickFormat: tick };
     const heightOf = (point: { y: number }): number => (isWide ? Math.max(Math.abs(point.y), least / 100) : point.y);
     return draw({
       height: 260,
       x: { label: "time (s)", domain: [0, this.comparison.recipe.seconds] },
       y,
       marks: lines.map(({ run, points }) =>
-        Plot.line(points, { x: "x", y: heightOf, stroke: this.colourOf(run), strokeWidth: 1.4, clip: true, title: () => run.label }),
+        Plot.line(points, {
+          x: "x",
+          y: heightOf,
+          stroke: this.colourOf(run),
+          strokeWidth: 1.4,
+          clip: true,
+          title: () => run.label,
+        }),
       ),
     });
   }

@@ -5,7 +5,16 @@ import type { Comparison, Run } from "../comparison.js";
 /** A comparison as CSV, with a row for each run. Text that a spreadsheet would take for a formula begins with `'`. */
 export function toCsv({ name, runs, metrics, varied }: Comparison): string {
   const stages = Object.keys(runs.find((run) => run.stages)?.stages ?? {}).filter((stage) => stage !== "total");
-  const plain = ["substeps", "iterations", "status", "reason", "steps", "msPerStep", "msPerSecond", "contended"] as const;
+  const plain = [
+    "substeps",
+    "iterations",
+    "status",
+    "reason",
+    "steps",
+    "msPerStep",
+    "msPerSecond",
+    "contended",
+  ] as const;
   const others = varied.filter((key) => ![...SLOTS, "dt", "substeps"].includes(key));
   const head = ["scene", ...SLOTS, "dt", ...others, ...plain, "best", "hash"];
   const rowOf = (run: Run): unknown[] => [
@@ -19,7 +28,10 @@ export function toCsv({ name, runs, metrics, varied }: Comparison): string {
     ...metrics.map((metric) => run.metrics[metric.name]),
     ...stages.map((stage) => Object(run.stages)[stage]),
   ];
-  const rows = [[...head, ...metrics.map((metric) => metric.name), ...stages.map((stage) => `${stage}Ms`)], ...runs.map(rowOf)];
+  const rows = [
+    [...head, ...metrics.map((metric) => metric.name), ...stages.map((stage) => `${stage}Ms`)],
+    ...runs.map(rowOf),
+  ];
   return stringify(rows, {
     escape_formulas: true,
     // A negative number is no formula.

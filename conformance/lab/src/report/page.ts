@@ -28,7 +28,11 @@ export class Page {
       this.element("p.faint", `${runs.length} ${runs.length > 1 ? "runs" : "run"} of ${recipe.seconds} s.${judged}`),
       notes.map((note) => this.element("p.note", note)),
       this.element("div.pair", this.tradeOffs()),
-      this.section("Runs", "★ marks a best trade-off. Each figure is the peak of its run, unless its metric says otherwise.", this.table()),
+      this.section(
+        "Runs",
+        "★ marks a best trade-off. Each figure is the peak of its run, unless its metric says otherwise.",
+        this.table(),
+      ),
       this.overTime(),
       this.stages(),
       this.recipe(),
@@ -56,7 +60,10 @@ export class Page {
 
   private legend(colours: ReadonlyMap<string, string> = this.charts.colours): HTMLElement {
     const entries = [...colours].slice(0, MOST_LINES);
-    return this.element("div.legend", entries.map(([label, colour]) => this.element("span", [this.swatch(colour), label])));
+    return this.element(
+      "div.legend",
+      entries.map(([label, colour]) => this.element("span", [this.swatch(colour), label])),
+    );
   }
 
   private tradeOffs(): Child {
@@ -79,9 +86,15 @@ export class Page {
         run.reason !== null && this.element("td.reason", run.reason, { colspan: String(rest.length - cells.length) }),
       ]);
     };
-    const heading = this.element("tr", head.map((title) => this.element("th", title)));
+    const heading = this.element(
+      "tr",
+      head.map((title) => this.element("th", title)),
+    );
     const body = this.comparison.runs.map((run, index) => rowOf(run, rows[index]));
-    return this.element("div.scroll", this.element("table", [this.element("thead", heading), this.element("tbody", body)]));
+    return this.element(
+      "div.scroll",
+      this.element("table", [this.element("thead", heading), this.element("tbody", body)]),
+    );
   }
 
   private overTime(): Child {
@@ -96,19 +109,25 @@ export class Page {
 
   private stages(): Child {
     const [chart, colours] = this.charts.stages() ?? [];
-    const caption = "Each step counts at the quickest of the times that it was taken. The solver includes the integrator.";
+    const caption =
+      "Each step counts at the quickest of the times that it was taken. The solver includes the integrator.";
     return chart && this.section("Time per stage", caption, [this.legend(colours), this.element("figure.wide", chart)]);
   }
 
   private download(file: string, type: string, text: string): HTMLElement {
-    return this.element("a", file, { download: file, href: `data:${type};base64,${Buffer.from(text).toString("base64")}` });
+    return this.element("a", file, {
+      download: file,
+      href: `data:${type};base64,${Buffer.from(text).toString("base64")}`,
+    });
   }
 
   private recipe(): HTMLElement {
     const { version, recipe, modules, runs } = this.comparison;
     const json = (value: unknown): string =>
       JSON.stringify(value, (_, part) => (ArrayBuffer.isView(part) ? Array.from(part as Float64Array) : part));
-    const machines = runs.flatMap(({ machine }) => (machine ? `Node ${machine.node} on ${machine.cores} cores of ${machine.cpu}` : []));
+    const machines = runs.flatMap(({ machine }) =>
+      machine ? `Node ${machine.node} on ${machine.cores} cores of ${machine.cpu}` : [],
+    );
     const { scene, ...rest } = recipe;
     const call = `await compare({ scene: ${typeof scene === "string" ? json(scene) : "scene"}, ...${json(rest)} });`;
     const loaded = Object.entries(modules).map(([key, digest]) => `${key} (${digest})`);
@@ -121,7 +140,10 @@ export class Page {
         typeof scene !== "string" && this.download("scene.json", "application/json", json(scene)),
         this.download("runs.csv", "text/csv", toCsv(this.comparison)),
       ]),
-      this.element("details", [this.element("summary", "The config and hash of each run"), this.element("pre", configs.join("\n\n"))]),
+      this.element("details", [
+        this.element("summary", "The config and hash of each run"),
+        this.element("pre", configs.join("\n\n")),
+      ]),
     ]);
   }
 
@@ -130,4 +152,3 @@ export class Page {
     return this.element("span", `${this.comparison.name} · Trunnion comparison`).innerHTML;
   }
 }
-

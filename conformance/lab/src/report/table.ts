@@ -11,7 +11,8 @@ export function figure(value: number | null | undefined): string {
 }
 
 /** `energyDrift` as "energy drift". */
-export const wordsOf = (name: string): string => name.replace(/(?<=[a-z])[A-Z]/g, (capital) => ` ${capital.toLowerCase()}`);
+export const wordsOf = (name: string): string =>
+  name.replace(/(?<=[a-z])[A-Z]/g, (capital) => ` ${capital.toLowerCase()}`);
 
 export const titleOf = ({ name, unit }: MetricInfo): string => `${wordsOf(name)}${unit && ` (${unit})`}`;
 

@@ -1,9 +1,12 @@
-import { BodyFlag, JointAxis, JointFlag, type Quat, quat, STATE, type State, type Vec3, vec3 } from "@trunnion/core";
 import type { World } from "@trunnion/core";
+import { BodyFlag, JointAxis, JointFlag, type Quat, quat, STATE, type State, type Vec3, vec3 } from "@trunnion/core";
 
 function frameInWorld({ bodies }: State, body: number, frames: Float64Array, joint: number): [Vec3, Quat] {
   const turn = quat.read(bodies.columns.rotation, 4 * body);
-  const origin = vec3.add(vec3.read(bodies.columns.position, 3 * body), quat.rotate(turn, vec3.read(frames, 7 * joint)));
+  const origin = vec3.add(
+    vec3.read(bodies.columns.position, 3 * body),
+    quat.rotate(turn, vec3.read(frames, 7 * joint)),
+  );
   return [origin, quat.multiply(turn, quat.read(frames, 7 * joint + 3))];
 }
 

@@ -48,7 +48,8 @@ export async function loadOutside(sources: Sources): Promise<Outside> {
   const metrics = (await Promise.all(sources.metrics.map((source) => load<Metric>(source, "metric")))).flat();
   const names = [...BUILT_IN_NAMES];
   for (const [{ name, summary }] of metrics) {
-    if (names.includes(name) || name in {}) throw new TrunnionError("duplicate-name", "metrics", `${quote(name)} is taken`);
+    if (names.includes(name) || name in {})
+      throw new TrunnionError("duplicate-name", "metrics", `${quote(name)} is taken`);
     if (![undefined, "peak", "mean", "last"].includes(summary)) {
       const reason = `the summary of ${quote(name)} must be "peak", "mean" or "last", not ${quote(summary)}`;
       throw new TrunnionError("invalid-value", "metrics", reason);

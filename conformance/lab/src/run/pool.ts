@@ -17,7 +17,8 @@ const HEAP = 4096;
 const FROM_SOURCE = import.meta.url.endsWith(".ts");
 
 /** Half the cores, as two of them often share the hardware of one, and the compiler needs one too. */
-export const defaultJobs = (threadsOfRun = 1): number => Math.max(1, Math.floor(availableParallelism() / 2 / threadsOfRun));
+export const defaultJobs = (threadsOfRun = 1): number =>
+  Math.max(1, Math.floor(availableParallelism() / 2 / threadsOfRun));
 
 /** Threads of this process that run jobs, with the plugins and metrics of some modules. */
 export class Pool implements Runner {

@@ -31,7 +31,9 @@ class Gauge {
   }
 
   get summary(): number | null {
-    return finiteOrNull({ peak: this.peak, mean: this.sum / this.count, last: this.last }[this.metric.summary ?? "peak"]);
+    return finiteOrNull(
+      { peak: this.peak, mean: this.sum / this.count, last: this.last }[this.metric.summary ?? "peak"],
+    );
   }
 
   private naming<T>(work: () => T): T {

@@ -19,7 +19,11 @@ async function chooseRunner(jobs: readonly Job[], options: Options, outside: Out
   const { plugins, metrics, queue } = options;
   if (!areUrls(plugins) || !areUrls(metrics)) {
     if (queue === undefined) return inThisThread(outside);
-    throw new TrunnionError("invalid-value", "queue", "needs plugins and metrics as the URLs of modules, not as values");
+    throw new TrunnionError(
+      "invalid-value",
+      "queue",
+      "needs plugins and metrics as the URLs of modules, not as values",
+    );
   }
   if (queue !== undefined) return openQueue(queue, jobs, options);
   const threads = Math.max(...jobs.map(({ config }) => config.threads));
