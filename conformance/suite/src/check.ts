@@ -13,6 +13,8 @@ export interface Trial {
   readonly choice: Config;
   readonly seed: number;
   readonly limit: number;
+  /** Seconds. */
+  readonly timeLimit: number;
   /** What a failure prints: the case that is being tried. {@link load} sets it to its scene. */
   case: unknown;
   /** What a failure says besides the figure. */

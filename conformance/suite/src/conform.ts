@@ -5,7 +5,7 @@ import * as v from "valibot";
 import type { Check } from "./check.js";
 import { type CheckResult, type ConformanceReport, SUITE_VERSION } from "./report.js";
 import { type Conditions, execute, type Identity, overran, pendingResult } from "./run/execute.js";
-import { afterOverrun, type CheckSettings, selectChecks, settingFields } from "./run/settings.js";
+import { type CheckSettings, checkOptionNames, selectChecks, settingFields, timeAfter } from "./run/settings.js";
 import { builtInNamed, isPlugin, type Source } from "./run/sources.js";
 import { Workers } from "./workers.js";
 
@@ -25,7 +25,8 @@ export interface ConformSettings extends CheckSettings {
 
 interface Candidate {
   readonly identity: Identity;
-  overran?: boolean;
+  /** How many of its last checks overran. */
+  overruns?: number;
   run(check: Check, conditions: Conditions): CheckResult | Promise<CheckResult>;
 }
 
@@ -70,6 +71,7 @@ export async function conform(
     for (const [index, subject] of [subjects].flat().entries()) {
       candidates.push(...(await candidatesOf(subject, pathTo("subjects", index), workers, timeLimit)));
     }
+    for (const { identity } of candidates) checkOptionNames(identity, options);
     const tasks = candidates.flatMap((candidate) =>
       selectChecks(candidate.identity.slot, checks).map((check) => ({ candidate, check })),
     );
@@ -80,10 +82,11 @@ export async function conform(
     let done = 0;
     const work = async (): Promise<void> => {
       for (const [index, { candidate, check }] of queue) {
-        const conditions = { options, seed, timeLimit: candidate.overran ? afterOverrun(timeLimit) : timeLimit };
+        const conditions = { options, seed, timeLimit: timeAfter(candidate.overruns ?? 0, timeLimit) };
         const pending = pendingResult(candidate.identity, check);
         results[index] = pending.status === "skipped" ? pending : await candidate.run(check, conditions);
-        candidate.overran ||= overran(results[index]);
+        if (pending.status !== "skipped")
+          candidate.overruns = overran(results[index]) ? (candidate.overruns ?? 0) + 1 : 0;
         settings.onResult?.(results[index], ++done, tasks.length);
       }
     };

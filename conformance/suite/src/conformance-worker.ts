@@ -16,7 +16,7 @@ process.stdout.write = process.stderr.write.bind(process.stderr);
 
 export async function identify(source: Source): Promise<Identity[]> {
   const plugins = await loadSource(source);
-  return plugins.map(({ slot, name, claims }) => ({ slot, name, claims: JSON.parse(JSON.stringify(claims ?? {})) }));
+  return plugins.map(({ slot, name, claims, options }) => JSON.parse(JSON.stringify({ slot, name, claims, options })));
 }
 
 export default async function runJob(job: Job): Promise<CheckResult> {

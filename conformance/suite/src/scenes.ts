@@ -1,6 +1,6 @@
 import type { BodyDescription, ColliderDescription, Scene, Vec3, World } from "@trunnion/core";
-import { vec3 } from "@trunnion/core";
-import { demand } from "./check.js";
+import { STATE, vec3 } from "@trunnion/core";
+import { Breach } from "./check.js";
 
 export const GRAVITY = 9.81;
 export const ZERO: Vec3 = [0, 0, 0];
@@ -33,15 +33,25 @@ export const tilted = (angle: number): Vec3 => [GRAVITY * Math.sin(angle), -GRAV
 export const distance = (a: ArrayLike<number>, b: ArrayLike<number>): number => vec3.length(vec3.sub(a, b));
 
 /** Steps a world for some seconds, and gives the greatest value of `watch` after a step. No body may diverge. */
-export function run(world: World, seconds: number, watch: () => number = () => 0): number {
+export const run = (world: World, seconds: number, watch?: () => number): number =>
+  runSteps(world, Math.round(seconds / world.service(STATE).settings.dt), watch);
+
+/** The same for a number of steps. `prepare` is called before each, with its number. */
+export function runSteps(
+  world: World,
+  steps: number,
+  watch = (): number => 0,
+  prepare?: (step: number) => void,
+): number {
   let diverged = false;
   let greatest = -Infinity;
   const stop = world.on("diverged", () => {
     diverged = true;
   });
-  for (let steps = Math.round(seconds / world.config.dt); steps > 0; steps--) {
+  for (let step = 0; step < steps; step++) {
+    prepare?.(step);
     world.step();
-    demand(!diverged, `a body diverged after ${world.time.toFixed(3)} s`);
+    if (diverged) throw new Breach(`a body diverged after ${world.time.toFixed(3)} s`);
     greatest = Math.max(greatest, watch());
   }
   stop();

@@ -2,7 +2,7 @@ import { type Plugin, quote, TrunnionError } from "@trunnion/core";
 import { CHECKS } from "./checks/index.js";
 import type { CheckResult } from "./report.js";
 import { execute, overran, pendingResult } from "./run/execute.js";
-import { afterOverrun, type CheckSettings, readSettings, selectChecks } from "./run/settings.js";
+import { type CheckSettings, checkOptionNames, readSettings, selectChecks, timeAfter } from "./run/settings.js";
 import { isPlugin } from "./run/sources.js";
 
 /** The `test` function of vitest or of `node:test`. */
@@ -32,13 +32,14 @@ export function testConformance(
   for (const plugin of [plugins].flat()) {
     if (!isPlugin(plugin))
       throw new TrunnionError("invalid-plugin", "plugins", `expected a plugin, got ${quote(plugin)}`);
-    let allowed = timeLimit;
+    checkOptionNames(plugin, options);
+    let overruns = 0;
     for (const check of selectChecks(plugin.slot, checks)) {
       const skip = pendingResult(plugin, check).status === "skipped";
       // The suite stops a check itself and says why, so the runner's limit only has to be longer.
       test(`${plugin.name}: ${check.id}`, { skip, timeout: 2000 * timeLimit }, () => {
-        const result = execute(plugin, check, { options, seed, timeLimit: allowed });
-        if (overran(result)) allowed = afterOverrun(timeLimit);
+        const result = execute(plugin, check, { options, seed, timeLimit: timeAfter(overruns, timeLimit) });
+        overruns = overran(result) ? overruns + 1 : 0;
         if (result.status === "failed") throw new Error(describeFailure(result).join("\n"));
       });
     }

@@ -15,6 +15,7 @@ interface Flags {
   option?: string[];
   seed?: string;
   timeLimit?: string;
+  workers?: string;
   verbose?: boolean;
   json?: boolean;
 }
@@ -75,6 +76,7 @@ async function runSuite(texts: readonly string[], flags: Flags): Promise<void> {
     options: Object.fromEntries((flags.option ?? []).map(readOption)),
     seed: flags.seed === undefined ? undefined : readFlagNumber(flags.seed, "--seed"),
     timeLimit: flags.timeLimit === undefined ? undefined : readFlagNumber(flags.timeLimit, "--time-limit"),
+    threads: flags.workers === undefined ? undefined : readFlagNumber(flags.workers, "--workers"),
     onResult: (_, done, total) => progress.update(done, total),
   }).finally(progress.stop);
   if (report.failed > 0) process.exitCode = ExitStatus.failed;
@@ -99,6 +101,7 @@ export function addConform(program: Command): void {
     .option("--option <name=value>", "set an option of the plugins; may be repeated", collect)
     .option("--seed <n>", "choose other random cases")
     .option("--time-limit <seconds>", "stop and fail a check that takes longer")
+    .option("--workers <n>", "run this many checks at once")
     .option("--verbose", "print every check's figure")
     .option("--json", "print one JSON document")
     .action(runSuite);

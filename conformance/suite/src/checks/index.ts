@@ -1,4 +1,9 @@
 import type { Check, Kind } from "../check.js";
+import { broadPhaseChecks } from "./boxes/broad-phase.js";
+import { queryChecks } from "./boxes/query.js";
+import { integratorChecks } from "./integrator/rules.js";
+import { geometryChecks } from "./narrow-phase/geometry.js";
+import { manifoldChecks } from "./narrow-phase/manifolds.js";
 import { definitionChecks } from "./plugin/definition.js";
 import { stateChecks } from "./plugin/state.js";
 import { contactChecks } from "./solver/contacts.js";
@@ -14,6 +19,11 @@ export const CHECKS: readonly Check[] = [
   ...definitionChecks,
   ...stateChecks,
   ...systemChecks,
+  ...integratorChecks,
+  ...broadPhaseChecks,
+  ...queryChecks,
+  ...geometryChecks,
+  ...manifoldChecks,
   ...smoothMotionChecks,
   ...contactChecks,
   ...frictionChecks,

@@ -9,6 +9,7 @@ export interface Identity {
   readonly slot: Kind;
   readonly name: string;
   readonly claims?: Claims;
+  readonly options?: object;
 }
 
 /** How one check is run. */
@@ -36,7 +37,7 @@ export const overran = (result: CheckResult): boolean => result.message?.startsW
 function explain(error: unknown, timeLimit: number): string {
   if (error instanceof Breach) return error.message;
   const { code, stack } = Object(error) as { code?: unknown; stack?: unknown };
-  if (code === "ERR_SCRIPT_EXECUTION_TIMEOUT") return `${OVERRUN} ${timeLimit} s`;
+  if (code === "ERR_SCRIPT_EXECUTION_TIMEOUT") return `${OVERRUN} ${Number(timeLimit.toPrecision(3))} s`;
   const frames = String(stack).match(/(?<=^ +)at .*/gm) ?? [];
   return [`threw ${String(error)}`, ...frames.slice(0, STACK_LINES)].join("\n");
 }
@@ -54,7 +55,7 @@ function asJson(value: unknown): unknown {
 export function execute(plugin: Plugin, check: Check, { options, seed, timeLimit }: Conditions): CheckResult {
   const pending = pendingResult(plugin, check);
   if (pending.status === "skipped") return pending;
-  const trial = new LiveTrial(plugin, options, seed, check.limit);
+  const trial = new LiveTrial(plugin, options, seed, check.limit, timeLimit);
   const failure = (message: string, measured: number | null = null): CheckResult => ({
     ...pending,
     measured,

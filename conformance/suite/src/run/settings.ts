@@ -2,6 +2,7 @@ import { fields, type OptionValues, parse, quote, suggest, TrunnionError } from 
 import * as v from "valibot";
 import type { Check, Kind } from "../check.js";
 import { CHECKS } from "../checks/index.js";
+import type { Identity } from "./execute.js";
 
 /** How the suite is run. */
 export interface CheckSettings {
@@ -11,7 +12,7 @@ export interface CheckSettings {
   options?: OptionValues;
   /** Chooses the random cases. [1] */
   seed?: number;
-  /** The seconds that one check may take. Once a plugin has overrun it, its other checks get a tenth. [30] */
+  /** The seconds that one check may take. After an overrun the next gets a fifth, and after two in a row a thirtieth. [30] */
   timeLimit?: number;
 }
 
@@ -25,8 +26,16 @@ export const settingFields = {
 export const readSettings = (settings: CheckSettings): Required<CheckSettings> =>
   parse(v.strictObject(settingFields), settings, "");
 
-/** A plugin that never returns would otherwise cost the whole limit for each of its checks. */
-export const afterOverrun = (timeLimit: number): number => timeLimit / 10;
+/** The time for a check after some overruns in a row. A plugin that never returns would else cost the limit for each. */
+export const timeAfter = (overruns: number, timeLimit: number): number => timeLimit / [1, 5, 30][Math.min(overruns, 2)];
+
+/** A mistyped option is the caller's mistake, and would otherwise fail every check. */
+export function checkOptionNames({ name, options = {} }: Identity, given: OptionValues): void {
+  const unknown = Object.keys(given).find((option) => !Object.hasOwn(options, option));
+  if (unknown === undefined) return;
+  const reason = `${quote(name)} has no option ${quote(unknown)}${suggest(unknown, Object.keys(options))}`;
+  throw new TrunnionError("unknown-key", "options", reason);
+}
 
 /** The checks for one kind of plugin whose ids begin with one of `prefixes`. */
 export function selectChecks(kind: Kind, prefixes: readonly string[]): Check[] {

@@ -16,6 +16,7 @@ export class LiveTrial implements Trial {
     private readonly options: OptionValues,
     readonly seed: number,
     readonly limit: number,
+    readonly timeLimit: number,
   ) {
     this.claims = plugin.claims ?? {};
     this.choice = this.choose(plugin);

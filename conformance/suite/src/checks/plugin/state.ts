@@ -1,7 +1,18 @@
 import { type Config, defineKit, defineTable, MEMORY, TABLES, token, u8, type World } from "@trunnion/core";
 import { worstOf } from "../../cases.js";
 import { checksOf, demand, KINDS, type Trial } from "../../check.js";
-import { againstPlainRun, differences, play, STEPS, STRIDE, trace, type Workload, workloadsOf } from "./workload.js";
+import { distance, runSteps } from "../../scenes.js";
+import {
+  againstPlainRun,
+  BASE,
+  differences,
+  play,
+  STEPS,
+  STRIDE,
+  trace,
+  type Workload,
+  workloadsOf,
+} from "./workload.js";
 
 const DIFFERENCES = "looks at which the hash or a query's answer differs";
 const HALF = STEPS / 2;
@@ -17,22 +28,23 @@ const ballastKit = defineKit({
   },
 });
 
-/** What is swapped in. A system stays, and has every slot changed under it. */
-const swapOf = ({ plugin, choice }: Trial): Config => (plugin.slot === "system" ? { preset: "game" } : choice);
-
 function swapIn(trial: Trial, workload: Workload): number {
+  const { slot } = trial.plugin;
+  // A system stays, and has every slot changed under it.
+  const swap: Config = slot === "system" ? { preset: "game" } : trial.choice;
   const running = trial.loadPartner(workload.scene);
   trial.case = workload.scene;
   play(running, workload, 0, HALF);
   const [hash, snapshot] = [running.hash(), running.snapshot()];
-  running.configure(swapOf(trial));
+  running.configure(swap);
   demand(running.hash() === hash, "the swap itself changed the state");
-  const opened = trial.loadPartner({ version: 1 }, swapOf(trial));
+  const opened = trial.loadPartner({ version: 1 }, slot === "broadPhase" || slot === "query" ? {} : swap);
   opened.restore(snapshot);
-  const expected = trace(opened, workload, HALF);
-  const figure = differences(trial, trace(running, workload, HALF), expected, "the swapped world");
+  const figure = differences(trial, trace(running, workload, HALF), trace(opened, workload, HALF), "the swapped world");
+  const isAtRest = slot === "system" || distance(running.body("base").position, BASE) < 0.1;
+  demand(isAtRest, "a box that was at rest before the swap does not stay");
   running.configure({ preset: "reference" });
-  play(running, { ...workload, act: undefined }, 0, 2);
+  runSteps(running, 1);
   return figure;
 }
 
@@ -66,7 +78,7 @@ export const stateChecks = checksOf("plugin", KINDS, [
         const [fresh, world] = [trial.load({ version: 1 }), trial.load(workload.scene)];
         play(world, workload, 0, HALF);
         const snapshot = world.snapshot();
-        play(world, workload, HALF, HALF + 2 * STRIDE);
+        play(world, workload, HALF, HALF + STRIDE + 2);
         world.restore(snapshot);
         fresh.restore(snapshot);
         return (
@@ -77,7 +89,7 @@ export const stateChecks = checksOf("plugin", KINDS, [
   },
   {
     id: "swap",
-    rule: "Swapped into a running world, it goes on as it would from a snapshot of that world. A system has every slot swapped under it.",
+    rule: "Swapped into a running world, it goes on as it would from a snapshot of that world, and a box stays at rest. A broad phase or a query changes no bit. A system has every slot swapped under it.",
     measures: DIFFERENCES,
     limit: 0,
     measure: (trial) => worstOf(trial, workloadsOf(trial), (workload) => swapIn(trial, workload)),

@@ -1,6 +1,6 @@
 import { type BodyDescription, quat, type Sample, type Scene, type World } from "@trunnion/core";
 import { demand, type Trial } from "../../check.js";
-import { ball, box, floor, run, sceneOf } from "../../scenes.js";
+import { ball, box, floor, runSteps, sceneOf } from "../../scenes.js";
 
 /** A scene, and what is done to it as it runs. */
 export interface Workload {
@@ -11,6 +11,9 @@ export interface Workload {
 export const STEPS = 24;
 /** The steps between two looks at a world. */
 export const STRIDE = 4;
+
+/** Where the box named `base` rests. */
+export const BASE = [0, 0.3, 0];
 
 const TILT = quat.unit([0.1, 0.2, 0.3, 1]);
 const BUMPS = {
@@ -24,7 +27,7 @@ const BUMPS = {
 const BODIES: BodyDescription[] = [
   floor(),
   { type: "static", position: [4, 0, 0], colliders: [{ shape: BUMPS }] },
-  { name: "base", position: [0, 0.3, 0], colliders: box([0.5, 0.3, 0.5]) },
+  { name: "base", position: BASE, colliders: box([0.5, 0.3, 0.5]) },
   { name: "top", position: [0.1, 0.8, 0], velocity: [0.5, 0, 0], colliders: box([0.3, 0.2, 0.3]) },
   { name: "ball", position: [-1.2, 0.4, 0], velocity: [3, 0, 0], colliders: ball(0.25, { restitution: 0.5 }) },
   { name: "dice", position: [4, 0.5, 0], rotation: TILT, colliders: box([0.25, 0.25, 0.25]) },
@@ -43,6 +46,7 @@ const BUSY: Workload = {
       for (let i = 0; i < 12; i++) world.addBody({ type: "static", position: [i - 6, 0, 3], colliders: ball(0.3) });
     }
     if (step === 9) world.removeBody("top");
+    if (step === 11) world.addBody({ position: [-3, 0.7, 3], velocity: [0, -60, 0], colliders: ball(0.05) });
     if (step === 14) world.body("ball").position = [0.2, 0.25, 2.45];
     if (step === 17) world.addBody({ position: [0, 0.82, 0], velocity: [0, -1, 0], colliders: ball(0.2) });
   },
@@ -58,10 +62,7 @@ export function workloadsOf({ plugin }: Trial): Workload[] {
 
 /** Takes the steps numbered from `from` up to `to`. */
 export function play(world: World, { act }: Workload, from: number, to: number): void {
-  for (let step = from; step < to; step++) {
-    act?.(world, step);
-    run(world, world.config.dt);
-  }
+  runSteps(world, to - from, undefined, (step) => act?.(world, from + step));
 }
 
 /** The hash, and what the hash does not cover: the answers of queries. */

@@ -119,11 +119,14 @@ export const systemChecks = checksOf(
       measure: (trial) =>
         eachSample(trial, (world, { scene }) => {
           const before = throughFile(world).objects ?? [];
-          for (const [index, description] of (scene.objects ?? []).entries()) {
-            const fields = fieldsOf(description).filter((field) => field in before[index]);
-            for (const field of fields) world.objects[index][field] = before[index][field];
-          }
-          return mismatch(trial, throughFile(world).objects, before, "after the assignments");
+          const assignments = (scene.objects ?? []).flatMap((description, index) =>
+            fieldsOf(description).flatMap((field) => (field in before[index] ? { index, field } : [])),
+          );
+          const figure = worstOf(trial, assignments, ({ index, field }) => {
+            world.objects[index][field] = before[index][field];
+            return mismatch(trial, throughFile(world).objects, before, `once ${field} is assigned`);
+          });
+          return Math.max(0, figure);
         }),
     },
     {
