@@ -2,6 +2,8 @@
  * Each built-in plugin and preset as a value. With `trunnion/core`, a bundle holds only those that it imports.
  * @module plugins
  */
+
+export { avbd } from "@trunnion/avbd";
 export { bruteForceBroadPhase } from "@trunnion/brute-force-broad-phase";
 export { bruteForceQuery } from "@trunnion/brute-force-query";
 export { bsp } from "@trunnion/bsp";

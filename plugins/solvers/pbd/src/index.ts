@@ -12,7 +12,7 @@ export const pbd: SlotPlugin<"solver"> = defineSolver({
   name: "pbd",
   description: "Position-based dynamics (Müller et al. 2007) on rigid bodies. Its stiffness depends on the step.",
   kits: [jointKit],
-  claims: { stackHeight: 10, conservesMomentum: true },
+  claims: { stackHeight: 10, massRatio: 10, jointMassRatio: 100, conservesMomentum: true },
   substeps: SUBSTEPS,
   options,
   useFactory: (services, values) => new Pbd(services, values),

@@ -6,7 +6,7 @@ export const options = {
   iterations: {
     default: 3,
     min: 1,
-    max: 10_000,
+    max: 1000,
     integer: true,
     description: "Projections of all constraints in a substep.",
   },

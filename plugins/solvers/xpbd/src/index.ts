@@ -12,7 +12,7 @@ export const xpbd: SlotPlugin<"solver"> = defineSolver({
   name: "xpbd",
   description: "Extended position-based dynamics with small substeps (Müller et al. 2020).",
   kits: [jointKit],
-  claims: { stackHeight: 10, conservesMomentum: true, physicalStiffness: true },
+  claims: { stackHeight: 10, massRatio: 30, jointMassRatio: 300, conservesMomentum: true, physicalStiffness: true },
   substeps: 20,
   options,
   useFactory: (services, values) => new Xpbd(services, values),

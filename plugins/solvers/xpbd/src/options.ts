@@ -4,7 +4,7 @@ export const options = {
   iterations: {
     default: 1,
     min: 1,
-    max: 10_000,
+    max: 1000,
     integer: true,
     description: "Passes over positions in a substep. More substeps buy more than more passes.",
   },
