@@ -3,8 +3,8 @@ import { type ConstraintRows, ROW_MOVERS, RowKind } from "@trunnion/joints";
 import type { Options } from "./options.js";
 import { Problem } from "./problem.js";
 
-/** Errors may contradict each other, as round a loop of joints or between two walls. This much give keeps them calm. */
-const REGULARISATION = 1e-5;
+/** Errors may contradict each other, as round a loop of joints or between two walls. So each row gives a little. */
+const GIVE = 1e-5;
 
 /** An error below this is left alone (m or rad). */
 const NEGLIGIBLE = 1e-6;
@@ -28,7 +28,6 @@ export class PositionProblem extends Problem {
     private readonly options: Options,
   ) {
     super(rows, arrays, "positions");
-    this.regularisation = REGULARISATION;
   }
 
   /** Sets the targets and bounds of all rows, from their errors. Returns whether any asks for a movement. */
@@ -53,6 +52,7 @@ export class PositionProblem extends Problem {
         }
       }
       target[row] = wanted / h;
+      this.softness[row] = GIVE * rows.inverseMass[row];
       needed ||= (wanted > NEGLIGIBLE && upper[row] > 0) || (wanted < -NEGLIGIBLE && lower[row] < 0);
     }
     return needed;

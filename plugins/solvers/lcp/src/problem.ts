@@ -13,8 +13,6 @@ export class Problem {
   count = 0;
   /** How many of them have no bounds. */
   unbounded = 0;
-  /** What the diagonal gets in a direct solve, as a share of itself. Four points in a plane make `A` singular. */
-  regularisation = 0;
   /** It is solved once no row is off by more than this (m/s or rad/s). */
   tolerance = 0;
   /** Six numbers for each mover. It always includes `x`. */

@@ -2,9 +2,6 @@ import { RESTITUTION_THRESHOLD, type Scratch, type State } from "@trunnion/core"
 import { type ConstraintRows, type IntegratorTraits, RowKind } from "@trunnion/joints";
 import { Problem } from "./problem.js";
 
-/** A body at rest sinks by about this share of the speed that its load would give it in a substep. */
-const REGULARISATION = 1e-9;
-
 /** A narrower gap counts as closed, so that rounding does not make the points of a face ask for different speeds (m). */
 const TOUCHING_GAP = 1e-5;
 
@@ -20,7 +17,6 @@ export class VelocityProblem extends Problem {
     private readonly traits: IntegratorTraits,
   ) {
     super(rows, scratch, "velocities");
-    this.regularisation = REGULARISATION;
   }
 
   override allocate(): void {

@@ -22,7 +22,7 @@ export class BoxedFriction implements DirectMethod {
     if (count > this.dantzig.capacity) this.dantzig = new Dantzig(Math.min(2 * count, maxUnknowns));
     const { dantzig } = this;
     const rough = rows.span[order[count - 1]] === 1 || (count > 1 && rows.span[order[count - 2]] === 2);
-    assemble(problem, dantzig.A, dantzig.b);
+    assemble(problem, count, dantzig.A, dantzig.b);
     for (let round = 0; round < frictionRounds; round++) {
       this.setBounds(problem);
       if (!dantzig.solve(count)) return false;

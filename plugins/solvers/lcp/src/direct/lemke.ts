@@ -1,7 +1,13 @@
-/** Entries and differences below this are rounding, in a problem whose numbers are near 1. */
-const ROUNDING = 1e-11;
+/** An entry under this share of its column's largest is rounding. */
+const ROUNDING = 1e-10;
 
-/** A solution may break its conditions by this much. */
+/** Values that differ by less than this share of the largest are tied. A tie that is missed can end in a false ray. */
+const TIE = 1e-8;
+
+/** Of tied rows, one with less than this share of the largest pivot is passed over, as it would magnify rounding. */
+const SOUND_SHARE = 0.1;
+
+/** A solution may break its conditions by this share of its largest number. */
 const ACCEPTABLE = 1e-7;
 
 /** A path is seldom longer than twice the number of unknowns. */
@@ -93,20 +99,31 @@ export class Lemke {
   /** The row whose variable reaches zero first, or -1. Ties are the rule: they go to z₀, or else lexicographically. */
   private findBlocker(n: number, artificial: number): number {
     const { column, value } = this;
+    let leastPivot = 0;
+    let tie = TIE;
+    for (let i = 0; i < n; i++) {
+      leastPivot = Math.max(leastPivot, ROUNDING * Math.abs(column[i]));
+      tie = Math.max(tie, TIE * value[i]);
+    }
     let reach = Infinity;
     for (let i = 0; i < n; i++) {
-      if (column[i] > ROUNDING) reach = Math.min(reach, (Math.max(value[i], 0) + ROUNDING) / column[i]);
+      if (column[i] > leastPivot) reach = Math.min(reach, (Math.max(value[i], 0) + tie) / column[i]);
     }
+    let largest = 0;
+    for (let i = 0; i < n; i++) {
+      if (!(column[i] > leastPivot && value[i] <= reach * column[i])) continue;
+      if (i === artificial) return i;
+      largest = Math.max(largest, column[i]);
+    }
+    leastPivot = Math.max(leastPivot, SOUND_SHARE * largest);
     let best = -1;
     for (let i = 0; i < n; i++) {
-      if (!(column[i] > ROUNDING && value[i] <= reach * column[i])) continue;
-      if (i === artificial) return i;
-      if (best < 0 || this.precedes(n, i, best)) best = i;
+      if (column[i] > leastPivot && value[i] <= reach * column[i] && (best < 0 || this.precedes(n, i, best))) best = i;
     }
     return best;
   }
 
-  /** Compares two rows of the inverse, each divided by its pivot. No two are equal, so no basis comes twice. */
+  /** Compares two rows of the inverse, each divided by its pivot. No two are equal, which keeps a path from circling. */
   private precedes(n: number, row: number, other: number): boolean {
     const { inverse, column } = this;
     for (let k = 0; k < n; k++) {
@@ -133,11 +150,16 @@ export class Lemke {
   /** Reads `z` off the basis, and tries it in the problem itself, since rounding gathers along a path. */
   private verify(n: number): boolean {
     const { M, q, z, basis, value, unit } = this;
-    for (let i = 0; i < n; i++) if (basis[i] >= n) z[basis[i] - n] = unit * Math.max(value[i], 0);
+    let largest = unit;
+    for (let i = 0; i < n; i++) {
+      if (basis[i] < n) continue;
+      z[basis[i] - n] = unit * Math.max(value[i], 0);
+      largest = Math.max(largest, unit * value[i]);
+    }
     for (let i = 0; i < n; i++) {
       let w = q[i];
       for (let k = 0; k < n; k++) w += M[n * i + k] * z[k];
-      if (!(Math.abs(Math.min(w, z[i])) <= ACCEPTABLE * unit)) return false;
+      if (!(Math.abs(Math.min(w, z[i])) <= ACCEPTABLE * largest)) return false;
     }
     return true;
   }

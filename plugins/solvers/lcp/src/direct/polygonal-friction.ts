@@ -5,7 +5,7 @@ import { accept, assemble, type DirectMethod } from "./dense.js";
 import { Lemke } from "./lemke.js";
 
 /** After a path that fails, the diagonal grows by each of these in turn, as in Moby. */
-const RETRIES = [0, 1e-7, 1e-5, 1e-3];
+const RETRIES = [0, 1e-6, 1e-4];
 
 /** Stands for the row of an unknown that is a speed of slip, and no impulse. */
 const SLIP = -1;
@@ -52,7 +52,8 @@ export class PolygonalFriction implements DirectMethod {
     const size = this.size(problem);
     const n = size - problem.unbounded;
     this.reserve(size, problem.rows.count);
-    assemble(problem, this.A, this.b);
+    // Lemke's method copes with rows that repeat each other, but not with the tiny pivots that regularising leaves.
+    assemble(problem, problem.unbounded, this.A, this.b);
     if (!this.eliminate(problem)) return false;
     this.formulate(problem, n);
     const { lemke, place } = this;
