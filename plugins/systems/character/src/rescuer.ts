@@ -58,13 +58,13 @@ export class Rescuer {
     }
   }
 
-  /** If it is still inside something, moves it to the nearest free place that a search finds. */
-  escape(): void {
+  /** If it is still inside something, moves it to the nearest free place that a search from `from` finds. */
+  escape(from: Vector): void {
     const { walker, shift, at, build } = this;
     if (this.isFree(walker.feet)) return;
     for (let i = 0, distance = build.radius / 4; i < DISTANCES; i++, distance *= GROWTH) {
       for (let way = 0; way < ESCAPES.length; way += 3) {
-        if (!this.isFree(at.along(walker.feet, shift.read(ESCAPES, way), distance))) continue;
+        if (!this.isFree(at.along(from, shift.read(ESCAPES, way), distance))) continue;
         walker.feet.copy(at);
         walker.slide(shift.scaled(shift, -distance * (1 - 1 / GROWTH)), true);
         return;

@@ -100,8 +100,9 @@ export class Stepper {
 
     this.ride(row, dt);
     around.gather(feet, shift.along(walk, fall, 1).scaled(shift, dt));
+    start.copy(feet);
     this.rescuer.separate(placed, this.pushed);
-    if (placed) this.rescuer.escape();
+    if (placed) this.rescuer.escape(start);
     if (placed && fall.y + carry.y <= 0 && walker.drop(2 * build.offset, 0, -Infinity)) this.grounded = true;
     else support.level = feet.y + columns.groundLevel[row];
     start.copy(feet);

@@ -81,7 +81,6 @@ export class Row {
   private readonly shift = new Vector();
   private readonly turn = new Vector();
   private groundSpeed = 0;
-  private groundResponse = 0;
 
   constructor(private readonly chassis: Chassis) {}
 
@@ -91,26 +90,18 @@ export class Row {
     moment.cross(arm, direction);
     this.response =
       chassis.shiftOf(direction, this.shift).dot(direction) + chassis.turnOf(moment, this.turn).dot(moment);
-    this.groundSpeed = groundVelocity.dot(direction);
-    this.groundResponse = 0;
+    this.rideOn(groundVelocity);
     this.impulse = 0;
   }
 
-  /**
-   * Lets the ground give way. It is taken to gain speed as it did in the last step, under the impulse `last`, so only a
-   * change of impulse moves it. That is exact both for a free body and for one that something else holds up.
-   */
-  yieldBy(response: number, gain: Vector, last: number): void {
-    this.groundResponse = response;
-    this.response += response;
-    this.groundSpeed += gain.dot(this.direction) + response * last;
+  rideOn(groundVelocity: Vector): void {
+    this.groundSpeed = groundVelocity.dot(this.direction);
   }
 
   /** Of the chassis over the ground. */
   speed(): number {
     const { velocity, spin } = this.chassis;
-    const ground = this.groundSpeed - this.groundResponse * this.impulse;
-    return this.direction.dot(velocity) + this.moment.dot(spin) - ground;
+    return this.direction.dot(velocity) + this.moment.dot(spin) - this.groundSpeed;
   }
 
   /** The same without this row's impulse. */

@@ -8,7 +8,7 @@ export const CRAWL = 2;
 
 /**
  * One wheel through one step: its spring, its tyre, and the torques on its axle. All are taken at the end of the step,
- * so none can overshoot, and a tyre that stands still is rigid, with no model of its own for low speeds.
+ * so none can overshoot, and a tyre that stands still is all but rigid, with no model of its own for low speeds.
  * Torques and forces are impulses over the step.
  */
 export class Corner {

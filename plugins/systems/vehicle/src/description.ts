@@ -107,7 +107,7 @@ export interface VehicleSettings {
   antiLock: boolean;
   /** Keeps the engine from spinning the wheels. [true] */
   tractionControl: boolean;
-  /** At speed, narrows full lock to what the tyres can use without the vehicle rolling over. [true] */
+  /** At speed, narrows full lock to what the tyres can use without tipping it, and catches skids. [true] */
   steeringAssist: boolean;
 }
 

@@ -25,7 +25,6 @@ export class Road {
   private readonly balls = new Map<number, Shape>();
   private readonly triangle = new Triangle();
   private readonly frame = new Frame();
-  private readonly gain = new Vector();
   private readonly u = new Vector();
   private readonly v = new Vector();
 
@@ -76,7 +75,7 @@ export class Road {
     corner.point.read(hit.point, 0).write(wheels.contact, 6 * wheel);
     corner.grip = Math.sqrt(wheels.friction[wheel] * this.frictionAt(collider, hit.triangle));
     corner.groundVelocity.copy(this.ground.locate(corner.ground, corner.point).velocity);
-    if (wheels.groundId[wheel] !== id[collider]) corner.groundVelocity.write(wheels.groundVelocity, 3 * wheel);
+    if (wheels.groundId[wheel] === 0 || !this.ground.dynamic) corner.groundVelocity.write(wheels.groundVelocity, 3 * wheel);
     this.frame
       .read(pose, 7 * collider)
       .pointIn(corner.point, u)
@@ -102,19 +101,21 @@ export class Road {
     lateral.prepare(u, groundVelocity);
   }
 
-  /** Lets dynamic ground give way to a wheel. Each of the `sharers` that are on one body gets a part of its mass. */
-  soften(
-    { wheel, ground: body, point, groundVelocity, normal, rolling, lateral }: Corner,
-    sharers: number,
-    dt: number,
-  ): void {
-    const { ground, gain, wheels } = this;
-    ground.locate(body, point);
-    gain.difference(groundVelocity, gain.read(wheels.groundVelocity, 3 * wheel));
+  /**
+   * A wheel takes its ground for immovable, and would shake a light one apart by answering its every jolt. So it follows
+   * the velocity of dynamic ground only as fast as their masses would share it. `sharers` wheels are on that one body.
+   */
+  smooth(corner: Corner, sharers: number): void {
+    const { ground, wheels, u } = this;
+    const { wheel, groundVelocity, normal, rolling, lateral } = corner;
+    ground.locate(corner.ground, corner.point);
+    const theirs = Math.max(ground.inverseMass(normal.direction), ground.inverseMass(rolling.direction), ground.inverseMass(lateral.direction));
+    const ours = Math.min(normal.response, rolling.response, lateral.response) || 1 / this.chassis.mass;
+    groundVelocity.between(u.read(wheels.groundVelocity, 3 * wheel), groundVelocity, ours / (ours + sharers * theirs));
     groundVelocity.write(wheels.groundVelocity, 3 * wheel);
-    normal.yieldBy(sharers * ground.inverseMass(normal.direction), gain, wheels.force[3 * wheel] * dt);
-    rolling.yieldBy(sharers * ground.inverseMass(rolling.direction), gain, wheels.force[3 * wheel + 1] * dt);
-    lateral.yieldBy(sharers * ground.inverseMass(lateral.direction), gain, wheels.force[3 * wheel + 2] * dt);
+    normal.rideOn(groundVelocity);
+    rolling.rideOn(groundVelocity);
+    lateral.rideOn(groundVelocity);
   }
 
   /** Applies a solved wheel's force to the chassis and the ground. A chassis that `stirs` keeps the ground awake. */

@@ -22,6 +22,8 @@ const RECOVERY = 0.2;
 const LIFTING_SPEED = 1;
 /** A tyre that is slower than this holds its place, against forces that the vehicle knows nothing of (m/s). */
 const STANDING = 0.1;
+/** It gives by this under all its grip, under a millimetre at 60 Hz, so that rigid tyres do not fight each other (m/s). */
+const LEAST_GIVE = 0.01;
 
 /** The share of its grip that a tyre loses under twice its load at rest. */
 const LOAD_SENSITIVITY = 0.08;
@@ -134,6 +136,11 @@ export class Stepper {
       corner.rise = wheels.compression[corner.wheel];
       if (corner.ground === NONE) continue;
       road.aim(corner);
+      if (this.state.bodies.columns.flags[corner.ground] & BodyFlag.dynamic) {
+        let sharers = 0;
+        for (let j = 0; j < count; j++) if (corners[j].ground === corner.ground) sharers++;
+        road.smooth(corner, sharers);
+      }
       corner.rise -= (corner.normal.speed() * dt) / 2;
     }
     for (let i = 0; i < count; i++) {
@@ -141,10 +148,6 @@ export class Stepper {
       if (corner.ground === NONE) continue;
       this.prepareSpring(corner, dt);
       this.prepareTyre(corner, meanLoad, dt);
-      if (!(this.state.bodies.columns.flags[corner.ground] & BodyFlag.dynamic)) continue;
-      let sharers = 0;
-      for (let j = 0; j < count; j++) if (corners[j].ground === corner.ground) sharers++;
-      road.soften(corner, sharers, dt);
     }
   }
 
@@ -177,8 +180,8 @@ export class Stepper {
     const x = peakX > 0 ? slipX / peakX : 0;
     const y = peakY > 0 ? slipY / peakY : 0;
     const secant = 2 - Math.min(Math.sqrt(x * x + y * y), 1);
-    corner.giveX = peakX / secant;
-    corner.giveY = peakY / secant;
+    corner.giveX = Math.max(peakX / secant, LEAST_GIVE);
+    corner.giveY = Math.max(peakY / secant, LEAST_GIVE);
     const stands = Math.abs(speed) < STANDING && Math.abs(slipX) + Math.abs(slipY) < 5 * STANDING;
     creep[2 * wheel] = stands ? creep[2 * wheel] + slipX * dt : 0;
     creep[2 * wheel + 1] = stands ? creep[2 * wheel + 1] + slipY * dt : 0;
@@ -258,7 +261,7 @@ export class Stepper {
     force[3 * wheel + 2] = touches ? lateral.impulse / dt : 0;
     pace[2 * wheel] = touches ? rolling.speed() : 0;
     pace[2 * wheel + 1] = touches ? lateral.speed() : 0;
-    if (corner.sliding) for (let k = 0; k < 2; k++) creep[2 * wheel + k] = 0;
+    if (corner.sliding) for (let k = 0; k < 2; k++) creep[2 * wheel + k] *= 1 - RECOVERY;
     if (touches) this.road.press(corner, stirs, dt);
   }
 }

@@ -80,6 +80,7 @@ const WHEELS = defineTable({
     groundId: u32(),
     /** The point of contact: in the world, then in the collider's frame. */
     contact: f64(6),
+    /** As the wheel follows it. */
     groundVelocity: f64(3),
     /** The whole force on the ground, in world axes. */
     reaction: f64(3),
