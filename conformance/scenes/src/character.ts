@@ -45,7 +45,10 @@ export const character: Example = {
         colliders: [round("cylinder", 2, 0.1), box([0.15, 0.3, 0.15], { position: [1.7, 0.4, 0] })],
         extras: { color: "#4a90c0" },
       },
-      ...times(3, (i): BodyDescription => ({ position: [20, 0.3 + 0.6 * i, 0.2], mass: 15, colliders: [box([0.3, 0.3, 0.3])] })),
+      ...times(
+        3,
+        (i): BodyDescription => ({ position: [20, 0.3 + 0.6 * i, 0.2], mass: 15, colliders: [box([0.3, 0.3, 0.3])] }),
+      ),
       { position: [7.5, 0.25, 0.2], mass: 1, linearDamping: 0.5, colliders: [sphere(0.25)] },
     ],
     objects: [{ type: "character", name: "hero", position: [-3, 0, 0], walk: [3, 0, 0], extras: { color: "#e8a33d" } }],

@@ -27,11 +27,14 @@ export const vehicle: Example = {
       ...times(3, bump),
       { type: "static", position: [0, 0.25, 6], rotation: turnX(-0.12), colliders: [box([2, 0.1, 3])] },
       ...times(12, cone),
-      ...times(6, (i): BodyDescription => ({
-        position: [29 + (i % 3), 0.4 + 0.8 * Math.floor(i / 3), 12],
-        mass: 20,
-        colliders: [box([0.4, 0.4, 0.4])],
-      })),
+      ...times(
+        6,
+        (i): BodyDescription => ({
+          position: [29 + (i % 3), 0.4 + 0.8 * Math.floor(i / 3), 12],
+          mass: 20,
+          colliders: [box([0.4, 0.4, 0.4])],
+        }),
+      ),
       {
         name: "chassis",
         position: [0, 0.6, -15],

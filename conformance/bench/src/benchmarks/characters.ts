@@ -78,7 +78,9 @@ async function jolt(made: Country): Promise<Crowd> {
     mCharacterPadding: OFFSET,
   });
   const upright = new B.Quat(0, 0, 0, 1);
-  const walkers = made.places.map(([x, y, z]) => new B.CharacterVirtual(settings, new B.RVec3(x, y + MIDDLE, z), upright, system));
+  const walkers = made.places.map(
+    ([x, y, z]) => new B.CharacterVirtual(settings, new B.RVec3(x, y + MIDDLE, z), upright, system),
+  );
   system.OptimizeBroadPhase();
   const [gravity, velocity, stepping] = [new B.Vec3(...GRAVITY), new B.Vec3(), new B.ExtendedUpdateSettings()];
   const [trees, layers] = [new B.BroadPhaseLayerFilter(), new B.ObjectLayerFilter()];

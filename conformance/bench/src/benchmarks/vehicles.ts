@@ -51,10 +51,14 @@ async function jolt(made: Country): Promise<Fleet> {
     settings.mWheels.push_back(wheel);
   });
   for (const mLeftWheel of [0, 2]) {
-    settings.mAntiRollBars.push_back(Object.assign(new B.VehicleAntiRollBar(), { mLeftWheel, mRightWheel: mLeftWheel + 1 }));
+    settings.mAntiRollBars.push_back(
+      Object.assign(new B.VehicleAntiRollBar(), { mLeftWheel, mRightWheel: mLeftWheel + 1 }),
+    );
   }
   const mController = new B.WheeledVehicleControllerSettings();
-  mController.mDifferentials.push_back(Object.assign(new B.VehicleDifferentialSettings(), { mLeftWheel: 2, mRightWheel: 3 }));
+  mController.mDifferentials.push_back(
+    Object.assign(new B.VehicleDifferentialSettings(), { mLeftWheel: 2, mRightWheel: 3 }),
+  );
   Object.assign(mController.mEngine, { mMaxTorque: 0.2 * MASS });
   Object.assign(settings, { mController });
   const shape = new B.BoxShape(new B.Vec3(...HALF_EXTENTS));
@@ -112,7 +116,11 @@ export async function timeFleet(engine: keyof typeof ENGINES, count: number): Pr
 export async function run(bench: Bench): Promise<Figure[]> {
   const count = Math.ceil(100 * bench.options.scale);
   const time = (engine: keyof typeof ENGINES, size: number) => () => bench.alone(timeFleet, engine, size);
-  const [ours, jolts, tenfold] = await bench.best(time("trunnion", count), time("jolt", count), time("trunnion", 10 * count));
+  const [ours, jolts, tenfold] = await bench.best(
+    time("trunnion", count),
+    time("jolt", count),
+    time("trunnion", 10 * count),
+  );
   return [
     { what: `${count} vehicles`, value: ours, unit: "ms" },
     { what: "against Jolt's vehicles", value: ours / jolts, unit: "×", atMost: 1 },

@@ -1,6 +1,6 @@
 /** Any object of a peer's bindings. Those for characters and vehicles are too many to declare for one use each. */
-export interface Bound {
+export type Bound = {
   new (...values: unknown[]): Bound;
   (...values: unknown[]): Bound;
   readonly [member: string]: Bound;
-}
+};

@@ -75,7 +75,8 @@ export class Road {
     corner.point.read(hit.point, 0).write(wheels.contact, 6 * wheel);
     corner.grip = Math.sqrt(wheels.friction[wheel] * this.frictionAt(collider, hit.triangle));
     corner.groundVelocity.copy(this.ground.locate(corner.ground, corner.point).velocity);
-    if (wheels.groundId[wheel] === 0 || !this.ground.dynamic) corner.groundVelocity.write(wheels.groundVelocity, 3 * wheel);
+    if (wheels.groundId[wheel] === 0 || !this.ground.dynamic)
+      corner.groundVelocity.write(wheels.groundVelocity, 3 * wheel);
     this.frame
       .read(pose, 7 * collider)
       .pointIn(corner.point, u)
@@ -109,7 +110,11 @@ export class Road {
     const { ground, wheels, u } = this;
     const { wheel, groundVelocity, normal, rolling, lateral } = corner;
     ground.locate(corner.ground, corner.point);
-    const theirs = Math.max(ground.inverseMass(normal.direction), ground.inverseMass(rolling.direction), ground.inverseMass(lateral.direction));
+    const theirs = Math.max(
+      ground.inverseMass(normal.direction),
+      ground.inverseMass(rolling.direction),
+      ground.inverseMass(lateral.direction),
+    );
     const ours = Math.min(normal.response, rolling.response, lateral.response) || 1 / this.chassis.mass;
     groundVelocity.between(u.read(wheels.groundVelocity, 3 * wheel), groundVelocity, ours / (ours + sharers * theirs));
     groundVelocity.write(wheels.groundVelocity, 3 * wheel);

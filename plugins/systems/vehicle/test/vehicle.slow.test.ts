@@ -67,44 +67,43 @@ describe.each(SOLVERS)("under %s", (solver) => {
   });
 });
 
-  const BUILDS = [
-    ["a car", {}],
-    ["a tail-heavy car", { axles: [1.6, -1] }],
-    ["front drive", { wheel: (axle) => ({ drive: axle === 0 }) }],
-    ["a toy", { scale: 0.1, mass: 1 }],
-    ["an eight-wheeled lorry", { scale: 2, mass: 40000, axles: [1.5, 0, -0.8, -1.6] }],
-    ["a tall van on a grippy road", { centerOfMass: [0, 0.3, 0], friction: 1 }],
-  ];
+const BUILDS = [
+  ["a car", {}],
+  ["a tail-heavy car", { axles: [1.6, -1] }],
+  ["front drive", { wheel: (axle) => ({ drive: axle === 0 }) }],
+  ["a toy", { scale: 0.1, mass: 1 }],
+  ["an eight-wheeled lorry", { scale: 2, mass: 40000, axles: [1.5, 0, -0.8, -1.6] }],
+  ["a tall van on a grippy road", { centerOfMass: [0, 0.3, 0], friction: 1 }],
+];
 
-  test.each(BUILDS)(
-    "%s neither spins nor rolls, whatever keys are held",
-    (_, { mass = 1200, centerOfMass, friction, ...rest }) => {
-      const size = Math.sqrt(Math.min(rest.scale ?? 1, 1));
-for (const speed of [5, 20, 50]) {
-        const ground = { colliders: [{ shape: { type: "plane" }, friction }] };
-        const { world, chassis, car } = track({
-          ...rest,
-          ground,
-          body: { mass, centerOfMass, velocity: [0, 0, speed * size] },
+test.each(BUILDS)(
+  "%s neither spins nor rolls, whatever keys are held",
+  (_, { mass = 1200, centerOfMass, friction, ...rest }) => {
+    const size = Math.sqrt(Math.min(rest.scale ?? 1, 1));
+    for (const speed of [5, 20, 50]) {
+      const ground = { colliders: [{ shape: { type: "plane" }, friction }] };
+      const { world, chassis, car } = track({
+        ...rest,
+        ground,
+        body: { mass, centerOfMass, velocity: [0, 0, speed * size] },
+      });
+      let [lean, skid] = [1, 0];
+      for (const [throttle, steering, brake] of [
+        [1, 1, 0],
+        [1, -1, 0],
+        [0, 1, 0],
+        [0, -1, 1],
+        [0, 0, 1],
+      ]) {
+        Object.assign(car, { throttle, steering, brake });
+        run(world, 1, () => {
+          const [x, , z] = chassis.velocity;
+          lean = Math.min(lean, uprightness(chassis));
+          if (Math.hypot(x, z) > 10 * size) skid = Math.max(skid, Math.acos(Math.min(car.speed / Math.hypot(x, z), 1)));
         });
-        let [lean, skid] = [1, 0];
-        for (const [throttle, steering, brake] of [
-          [1, 1, 0],
-          [1, -1, 0],
-          [0, 1, 0],
-          [0, -1, 1],
-          [0, 0, 1],
-        ]) {
-          Object.assign(car, { throttle, steering, brake });
-          run(world, 1, () => {
-            const [x, , z] = chassis.velocity;
-            lean = Math.min(lean, uprightness(chassis));
-            if (Math.hypot(x, z) > 10 * size) skid = Math.max(skid, Math.acos(Math.min(car.speed / Math.hypot(x, z), 1)));
-          });
-        }
-        expect(Math.acos(lean)).toBeLessThan(0.25);
-        expect(skid).toBeLessThan(0.35);
       }
-    },
-  );
-
+      expect(Math.acos(lean)).toBeLessThan(0.25);
+      expect(skid).toBeLessThan(0.35);
+    }
+  },
+);

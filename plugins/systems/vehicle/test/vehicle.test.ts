@@ -1,6 +1,6 @@
 import { createWorld, loadScene } from "trunnion";
 import { describe, expect, test } from "vitest";
-import { cruise, DT, distance, G, IDEAL, run, slab, track, turn, uprightness, within } from "./track.js";
+import { cruise, distance, G, IDEAL, run, slab, track, uprightness, within } from "./track.js";
 
 describe("known answers", () => {
   test("braking moves mah/L forward", () => {
