@@ -24,7 +24,9 @@ beforeAll(() => {
   project = mkdtempSync(join(tmpdir(), "trunnion-docs-"));
   mkdirSync(join(project, "node_modules"));
   symlinkSync(ROOT, join(project, "node_modules/trunnion"), "junction");
-  symlinkSync(join(ROOT, "node_modules/valibot"), join(project, "node_modules/valibot"), "junction");
+  for (const name of ["valibot", "three", "@types"]) {
+    symlinkSync(join(ROOT, "node_modules", name), join(project, "node_modules", name), "junction");
+  }
   for (const { name, code } of examples) writeFileSync(join(project, `${name}.mts`), code);
   program = ts.createProgram(
     examples.map(({ name }) => join(project, `${name}.mts`)),

@@ -18,6 +18,9 @@ const layerOf = ({ folder }: Workspace) => LAYERS.findIndex((layer) => layer.tes
 const named = (name: string) => workspaces.find((workspace) => workspace.name === name);
 const root = JSON.parse(read("package.json"));
 const published = Object.keys({ ...root.dependencies, ...root.peerDependencies });
+/** The page is bundled with its libraries, so users need not install them. */
+const isBundled = (file: string, name: string) =>
+  file.startsWith("conformance/playground/src/page/") && name in root.devDependencies;
 
 function faultOf(from: Workspace, file: string, specifier: string): string | undefined {
   const layer = layerOf(from);
@@ -33,7 +36,7 @@ function faultOf(from: Workspace, file: string, specifier: string): string | und
   if (target && layerOf(target) === layer && ![KITS, HOSTS].includes(layer)) return "is another plugin";
   if (target && name !== specifier && !isAssembly) return "is not the public entry";
   if (!from.declared.includes(name) && target !== from) return "is not in its package.json";
-  return target || published.includes(name) ? undefined : "is not in the root's package.json";
+  return target || published.includes(name) || isBundled(file, name) ? undefined : "is not in the root's package.json";
 }
 
 test("every workspace has a place in the layout", () => {

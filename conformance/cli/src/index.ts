@@ -10,12 +10,13 @@ import { addCompare } from "./commands/compare.js";
 import { addConform } from "./commands/conform.js";
 import { addList } from "./commands/list.js";
 import { addNew } from "./commands/new.js";
+import { addPlay } from "./commands/play.js";
 import { addRun } from "./commands/run.js";
 import { addWorker } from "./commands/worker.js";
 import { ExitStatus } from "./exit-status.js";
 import { printNotice } from "./output/print.js";
 
-const COMMANDS = [addRun, addList, addConform, addCompare, addWorker, addNew];
+const COMMANDS = [addRun, addList, addConform, addCompare, addWorker, addPlay, addNew];
 
 // A reader that has seen enough, such as `head`, is no fault.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {

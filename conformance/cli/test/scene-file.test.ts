@@ -1,6 +1,7 @@
 import { truncateSync } from "node:fs";
+import { FILE_LIMITS } from "@trunnion/scenes";
 import { expect, test } from "vitest";
-import { FILE_LIMITS, readSceneFile } from "../src/input/scene-file.js";
+import { readSceneFile } from "../src/input/scene-file.js";
 import { userFolder } from "./command.js";
 
 const { write } = userFolder();
