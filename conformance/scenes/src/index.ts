@@ -6,6 +6,7 @@ import { arch } from "./arch.js";
 import { billiards } from "./billiards.js";
 import { bridge } from "./bridge.js";
 import { cards } from "./cards.js";
+import { character } from "./character.js";
 import { cradle } from "./cradle.js";
 import { dominoes } from "./dominoes.js";
 import { drop } from "./drop.js";
@@ -18,6 +19,7 @@ import { heavyBox, pyramid, stack } from "./stacks.js";
 import { stiffSpring } from "./stiff-spring.js";
 import { tHandle } from "./t-handle.js";
 import { terrain } from "./terrain.js";
+import { vehicle } from "./vehicle.js";
 
 export { energyOf, type Totals, totalsOf } from "./energy.js";
 export type { ExactPose } from "./parts.js";
@@ -43,5 +45,7 @@ export const examples: readonly Example[] = [
   stiffSpring,
   tHandle,
   terrain,
+  character,
+  vehicle,
   everything,
 ];
