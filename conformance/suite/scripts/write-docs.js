@@ -1,6 +1,6 @@
 // Writes the tables at the end of docs/conformance.md and, unless given `--rules`, docs/conformance-results.md.
 import { readFileSync, writeFileSync } from "node:fs";
-import { CLAIMS, conform, listChecks } from "../../../.dist/conformance.js";
+import { CLAIMS, conform, describeFailure, listChecks } from "../../../.dist/conformance.js";
 
 const page = (name) => new URL(`../../../docs/${name}.md`, import.meta.url);
 const line = (cells) => `| ${cells.join(" | ")} |`;
@@ -77,5 +77,8 @@ const MARK = "<!-- npm run docs:conformance writes the rest of this page. -->";
 const [written] = readFileSync(page("conformance"), "utf8").split(MARK);
 writeFileSync(page("conformance"), `${written}${MARK}\n\n${rules()}\n`);
 if (!process.argv.includes("--rules")) {
-  writeFileSync(page("conformance-results"), `${results(await conform(undefined, { timeLimit: 300 }))}\n`);
+  const onResult = (result) => result.status === "failed" && console.error(describeFailure(result).join("\n"));
+  const report = await conform(undefined, { timeLimit: 300, onResult });
+  writeFileSync(page("conformance-results"), `${results(report)}\n`);
+  process.exitCode = report.failed > 0 ? 1 : 0;
 }

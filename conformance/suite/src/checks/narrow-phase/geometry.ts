@@ -13,6 +13,7 @@ import {
   outside,
   type Placed,
   place,
+  reach,
   setDown,
   UP,
 } from "./oracle.js";
@@ -20,6 +21,7 @@ import {
   CONVEX,
   cuboid,
   hullBox,
+  LARGEST,
   MESHES,
   meshBox,
   overlapping,
@@ -46,10 +48,23 @@ function eachOverlap(trial: Trial, runs: number, measure: (bench: Bench, pair: P
   return worstOfConvexPairs(trial, runs, overlapping, (pair) => measure(bench, pair));
 }
 
-/** The normal must give the stated depth, and no direction may give less. Together these pin the true depth. */
+/** A face may stand in for edges whose axis is this near its normal, so that it rests on all its points (rad). */
+const TILT = 0.11;
+
 function depthError(a: Placed, b: Placed, { normal, separation }: Point): number {
-  const along = gapAlong(a, b, vec3.unit(normal));
-  return Math.max(Math.abs(along - separation), gapAlong(a, b, bestDirection(a, b)) - along);
+  const axes = [vec3.unit(normal), bestDirection(a, b), bestDirection(a, b, 120, vec3.unit(normal))];
+  const gaps = axes.map((axis) => gapAlong(a, b, axis));
+  const greatest = Math.max(...gaps);
+  const serves = axes.some((axis, i) => gaps[i] > greatest - CONTESTED && distance(axis, normal) < TILT);
+  demand(serves, `the normal ${normal} is not near ${axes[gaps.indexOf(greatest)]}, the shortest way out`);
+  return Math.abs(separation - greatest);
+}
+
+/** How far a point is beyond a shape along a normal. A tilted normal may also carry it a little way past an edge. */
+function beyond(placed: Placed, point: Vec3, normal: Vec3): number {
+  const astray = outside(placed, point, normal);
+  demand(astray < TILT * LARGEST, `a point is ${astray} m from its ${placed.shape.type}`);
+  return vec3.dot(point, normal) - reach(placed, normal);
 }
 
 /** A ball `gap` from the point of a shape that reaches furthest along some direction. */
@@ -131,37 +146,39 @@ export const geometryChecks = checksOf(
     },
     {
       id: "depth",
-      rule: "For every pair of convex shapes in overlap, the normal gives the stated depth, and a search of all directions finds none that gives less.",
+      rule: "For every pair of convex shapes in overlap, the depth is the least that a search of all directions finds, and the normal is within 6° of a direction that gives it.",
       measures: "error in depth (m)",
       limit: CONTESTED,
       measure: (trial) => eachOverlap(trial, 4, (bench, [a, b]) => depthError(a, b, bench.touch(a, b))),
     },
     {
       id: "points",
-      rule: "For those pairs, each point is midway between a point of one shape and a point of the other, its separation apart.",
-      measures: "distance of either from its shape (m)",
+      rule: "For those pairs, each point is midway between a point of one shape and a point of the other, its separation apart. Neither is over 66 mm from its shape in any direction.",
+      measures: "how far either is beyond its shape along the normal (m)",
       limit: CONTESTED,
       measure: (trial) =>
         eachOverlap(trial, 2, (bench, [a, b]) => {
           const errors = bench
             .collide(a, b)
             .flatMap(({ position, normal, separation }) => [
-              outside(a, vec3.addScaled(position, normal, -separation / 2), normal),
-              outside(b, vec3.addScaled(position, normal, separation / 2), opposite(normal)),
+              beyond(a, vec3.addScaled(position, normal, -separation / 2), normal),
+              beyond(b, vec3.addScaled(position, normal, separation / 2), opposite(normal)),
             ]);
           return Math.max(0, ...errors);
         }),
     },
     {
       id: "symmetry",
-      rule: "With the two shapes in the other order, the depth is the same and the normal parts them as well.",
+      rule: "With the two shapes in the other order, the depth is the same and the normal is the opposite, or parts them as well.",
       measures: "difference in depth (m)",
       limit: CONTESTED,
       measure: (trial) =>
         eachOverlap(trial, 2, (bench, [a, b]) => {
           const [forth, back] = [bench.touch(a, b), bench.touch(b, a)];
           const parting = gapAlong(a, b, forth.normal) - gapAlong(b, a, back.normal);
-          return Math.max(Math.abs(forth.separation - back.separation), Math.abs(parting));
+          const agree = distance(forth.normal, opposite(back.normal)) < 2 * TILT || Math.abs(parting) < CONTESTED;
+          demand(agree, `the normal is ${forth.normal} in one order and ${back.normal} in the other`);
+          return Math.abs(forth.separation - back.separation);
         }),
     },
     {

@@ -80,11 +80,11 @@ const DIRECTIONS = Array.from({ length: SPREAD }, (_, i): Vec3 => {
   return [Math.sqrt(1 - y * y) * Math.cos(angle), y, Math.sqrt(1 - y * y) * Math.sin(angle)];
 });
 
-/** The direction of the greatest gap that a search finds: over the whole sphere, and then in ever smaller steps. */
-export function bestDirection(a: Placed, b: Placed, refinements = 120): Vec3 {
-  let [best, greatest] = [UP, -Infinity];
-  for (let i = -SPREAD; i < refinements; i++) {
-    const step = 0.4 * 0.002 ** (i / refinements);
+/** The direction of the greatest gap, by ever smaller steps from `start` or from the best of the whole sphere. */
+export function bestDirection(a: Placed, b: Placed, refinements = 120, start?: Vec3): Vec3 {
+  let [best, greatest] = start ? [start, gapAlong(a, b, start)] : [UP, -Infinity];
+  for (let i = start ? 0 : -SPREAD; i < refinements; i++) {
+    const step = (start ? 0.1 : 0.4) * 0.002 ** (i / refinements);
     const tried = i < 0 ? DIRECTIONS[i + SPREAD] : vec3.unit(vec3.addScaled(best, DIRECTIONS[(27 * i) % SPREAD], step));
     const gap = gapAlong(a, b, tried);
     if (gap > greatest) [best, greatest] = [tried, gap];

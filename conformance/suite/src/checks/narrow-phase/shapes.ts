@@ -40,7 +40,10 @@ export function sheets(size: number, heights: Vec3): ShapeDescription[] {
   ];
 }
 
-const SIZE = between(0.25, 0.6);
+/** The greatest radius or half extent of a random shape (m). */
+export const LARGEST = 0.6;
+
+const SIZE = between(0.25, LARGEST);
 const SIZES = fc.tuple(SIZE, SIZE, SIZE);
 const TIPS: Vec3[] = [
   [1, 0.1, 0],
