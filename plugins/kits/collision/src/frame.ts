@@ -14,9 +14,15 @@ export class Frame {
     const z = poses[at + 5];
     const w = poses[at + 6];
     this.origin.read(poses, at);
-    this.x.set(1 - 2 * (y * y + z * z), 2 * (x * y + z * w), 2 * (x * z - y * w));
-    this.y.set(2 * (x * y - z * w), 1 - 2 * (x * x + z * z), 2 * (y * z + x * w));
-    this.z.set(2 * (x * z + y * w), 2 * (y * z - x * w), 1 - 2 * (x * x + y * y));
+    this.x.x = 1 - 2 * (y * y + z * z);
+    this.x.y = 2 * (x * y + z * w);
+    this.x.z = 2 * (x * z - y * w);
+    this.y.x = 2 * (x * y - z * w);
+    this.y.y = 1 - 2 * (x * x + z * z);
+    this.y.z = 2 * (y * z + x * w);
+    this.z.x = 2 * (x * z + y * w);
+    this.z.y = 2 * (y * z - x * w);
+    this.z.z = 1 - 2 * (x * x + y * y);
     return this;
   }
 
@@ -48,7 +54,12 @@ export class Frame {
 
   /** From the outer frame into this one. */
   directionIn(direction: Vector, out: Vector): Vector {
-    return out.set(direction.dot(this.x), direction.dot(this.y), direction.dot(this.z));
+    const { x, y, z } = this;
+    const { x: u, y: v, z: w } = direction;
+    out.x = u * x.x + v * x.y + w * x.z;
+    out.y = u * y.x + v * y.y + w * y.z;
+    out.z = u * z.x + v * z.y + w * z.z;
+    return out;
   }
 
   pointIn(point: Vector, out: Vector): Vector {
@@ -61,7 +72,10 @@ export class Frame {
     const u = direction.x;
     const v = direction.y;
     const w = direction.z;
-    return out.set(u * x.x + v * y.x + w * z.x, u * x.y + v * y.y + w * z.y, u * x.z + v * y.z + w * z.z);
+    out.x = u * x.x + v * y.x + w * z.x;
+    out.y = u * x.y + v * y.y + w * z.y;
+    out.z = u * x.z + v * y.z + w * z.z;
+    return out;
   }
 
   pointOut(point: Vector, out: Vector): Vector {

@@ -1,4 +1,7 @@
-/** A vector that is changed in place, so that inner loops allocate nothing. An argument may be the vector itself. */
+/**
+ * A vector that is changed in place, so that inner loops allocate nothing. An argument may be the vector itself.
+ * The methods do not share `set`, since a number that is passed to a call that was not inlined gets a box on the heap.
+ */
 export class Vector {
   x = 0;
   y = 0;
@@ -12,11 +15,17 @@ export class Vector {
   }
 
   copy(a: Vector): this {
-    return this.set(a.x, a.y, a.z);
+    this.x = a.x;
+    this.y = a.y;
+    this.z = a.z;
+    return this;
   }
 
   read(array: ArrayLike<number>, at: number): this {
-    return this.set(array[at], array[at + 1], array[at + 2]);
+    this.x = array[at];
+    this.y = array[at + 1];
+    this.z = array[at + 2];
+    return this;
   }
 
   write(array: Float64Array, at: number): void {
@@ -27,27 +36,44 @@ export class Vector {
 
   /** Becomes `a - b`. */
   difference(a: Vector, b: Vector): this {
-    return this.set(a.x - b.x, a.y - b.y, a.z - b.z);
+    this.x = a.x - b.x;
+    this.y = a.y - b.y;
+    this.z = a.z - b.z;
+    return this;
   }
 
   /** Becomes `k a`. */
   scaled(a: Vector, k: number): this {
-    return this.set(k * a.x, k * a.y, k * a.z);
+    this.x = k * a.x;
+    this.y = k * a.y;
+    this.z = k * a.z;
+    return this;
   }
 
   /** Becomes `a + k b`. */
   along(a: Vector, b: Vector, k: number): this {
-    return this.set(a.x + k * b.x, a.y + k * b.y, a.z + k * b.z);
+    this.x = a.x + k * b.x;
+    this.y = a.y + k * b.y;
+    this.z = a.z + k * b.z;
+    return this;
   }
 
   /** Becomes `a + t (b - a)`. */
   between(a: Vector, b: Vector, t: number): this {
-    return this.set(a.x + t * (b.x - a.x), a.y + t * (b.y - a.y), a.z + t * (b.z - a.z));
+    this.x = a.x + t * (b.x - a.x);
+    this.y = a.y + t * (b.y - a.y);
+    this.z = a.z + t * (b.z - a.z);
+    return this;
   }
 
   /** Becomes `a × b`. */
   cross(a: Vector, b: Vector): this {
-    return this.set(a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x);
+    const x = a.y * b.z - a.z * b.y;
+    const y = a.z * b.x - a.x * b.z;
+    this.z = a.x * b.y - a.y * b.x;
+    this.x = x;
+    this.y = y;
+    return this;
   }
 
   /** Becomes a unit vector at right angles to `a`, which is not zero. */
@@ -57,8 +83,13 @@ export class Vector {
 
   /** Zero stays zero. */
   normalize(): this {
-    const length = this.length();
-    return length > 0 ? this.set(this.x / length, this.y / length, this.z / length) : this;
+    const { x, y, z } = this;
+    const length = Math.sqrt(x * x + y * y + z * z);
+    if (!(length > 0)) return this;
+    this.x = x / length;
+    this.y = y / length;
+    this.z = z / length;
+    return this;
   }
 
   dot(a: Vector): number {
@@ -71,7 +102,7 @@ export class Vector {
   }
 
   length(): number {
-    return Math.sqrt(this.dot(this));
+    return Math.sqrt(this.x * this.x + this.y * this.y + this.z * this.z);
   }
 
   squaredDistance(a: Vector): number {

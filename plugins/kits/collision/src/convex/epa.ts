@@ -21,6 +21,9 @@ class Facet {
  * until its facet nearest to the origin lies on the boundary.
  */
 export class Epa {
+  /** The error that the next `expand` may leave in a distance (m). */
+  tolerance = 0;
+
   private readonly points = vectors(4);
   private readonly sources = vectors(4);
   private count = 0;
@@ -29,20 +32,22 @@ export class Epa {
   /** The tail and head of each edge round the facets that a new point sees. */
   private readonly horizon = new Int32Array(6 * MAX_FACES);
   private horizonEnd = 0;
+  /** That of the last witness: negative if it is outside its facet. */
+  private leastWeight = 0;
   private readonly u = new Vector();
   private readonly v = new Vector();
   private readonly w = new Vector();
   private readonly other = new Vector();
 
   /** Fills `axis` for the cores, from a simplex that holds the origin or all but touches it. */
-  expand(a: Part, b: Part, simplex: Simplex, tolerance: number, axis: Axis): void {
-    const { points, sources, facets } = this;
+  expand(a: Part, b: Part, simplex: Simplex, axis: Axis): void {
+    const { points, sources, facets, tolerance } = this;
     this.count = simplex.count;
     for (let i = 0; i < simplex.count; i++) {
       points[i].copy(simplex.points[i]);
       sources[i].copy(simplex.sources[i]);
     }
-    if (!this.inflate(a, b, 100 * tolerance, axis.normal)) {
+    if (!this.inflate(a, b, axis.normal)) {
       // The difference is flat, so the cores part with no movement at all along its normal.
       axis.separation = 0;
       simplex.witness(axis.point);
@@ -70,8 +75,8 @@ export class Epa {
         axis.normal.copy(nearest.normal);
         if (!converged) this.witness(nearest, axis.point);
       }
-      if (converged) this.witnessAmongEquals(nearest, tolerance, axis.point);
-      if (converged || this.count === MAX_VERTICES || !this.addVertex(tolerance)) break;
+      if (converged) this.witnessAmongEquals(nearest, axis.point);
+      if (converged || this.count === MAX_VERTICES || !this.addVertex()) break;
     }
     axis.separation = -depth;
   }
@@ -90,7 +95,7 @@ export class Epa {
   }
 
   /** Adds points until there are four. If there is no room for that, writes a direction without thickness. */
-  private inflate(a: Part, b: Part, thickness: number, direction: Vector): boolean {
+  private inflate(a: Part, b: Part, direction: Vector): boolean {
     const { points, u, v } = this;
     while (this.count < 4) {
       const { count } = this;
@@ -105,7 +110,7 @@ export class Epa {
         const ahead = this.probe(a, b, direction, 1).above(points[0], direction);
         const behind = -this.probe(a, b, direction, -1).above(points[0], direction);
         if (ahead > behind) this.probe(a, b, direction, 1);
-        grown = Math.max(ahead, behind) > thickness;
+        grown = Math.max(ahead, behind) > 100 * this.tolerance;
       }
       if (!grown) return false;
       this.count++;
@@ -115,28 +120,32 @@ export class Epa {
 
   /** Returns false if the facet has no area. */
   private addFacet(i: number, j: number, k: number): boolean {
-    const { points, facets, u, v } = this;
+    const { points, facets, u, v, w } = this;
     if (this.facetCount === facets.length) facets.push(new Facet());
     const facet = facets[this.facetCount++];
     facet.i = i;
     facet.j = j;
     facet.k = k;
     // The two shorter sides give the truest normal.
-    const ij = points[i].squaredDistance(points[j]);
-    const jk = points[j].squaredDistance(points[k]);
-    const ki = points[k].squaredDistance(points[i]);
-    if (jk >= ij && jk >= ki)
-      facet.normal.cross(u.difference(points[j], points[i]), v.difference(points[k], points[i]));
-    else if (ki >= ij) facet.normal.cross(u.difference(points[k], points[j]), v.difference(points[i], points[j]));
-    else facet.normal.cross(u.difference(points[i], points[k]), v.difference(points[j], points[k]));
-    const sound = facet.normal.dot(facet.normal) > 1e-28 * u.dot(u) * v.dot(v);
-    facet.distance = sound ? facet.normal.normalize().dot(points[i]) : Infinity;
+    const { x: px, y: py, z: pz } = u.difference(points[j], points[i]);
+    const { x: qx, y: qy, z: qz } = v.difference(points[k], points[j]);
+    const { x: rx, y: ry, z: rz } = w.difference(points[i], points[k]);
+    const ij = px * px + py * py + pz * pz;
+    const jk = qx * qx + qy * qy + qz * qz;
+    const ki = rx * rx + ry * ry + rz * rz;
+    if (jk >= ij && jk >= ki) facet.normal.cross(w, u);
+    else if (ki >= ij) facet.normal.cross(u, v);
+    else facet.normal.cross(v, w);
+    const { x, y, z } = facet.normal;
+    const sound = x * x + y * y + z * z > 1e-28 * Math.min(ij * jk, jk * ki, ki * ij);
+    const normal = facet.normal.normalize();
+    facet.distance = sound ? normal.x * points[i].x + normal.y * points[i].y + normal.z * points[i].z : Infinity;
     return sound;
   }
 
   /** Replaces the facets that the probed point sees by a fan from it. Returns false if rounding has spoilt that. */
-  private addVertex(tolerance: number): boolean {
-    const { facets, horizon } = this;
+  private addVertex(): boolean {
+    const { facets, horizon, tolerance } = this;
     const apex = this.count++;
     const point = this.points[apex];
     this.horizonEnd = 0;
@@ -168,23 +177,25 @@ export class Epa {
   }
 
   /** A flat side of the polytope is several facets, of which one holds the foot of the origin. */
-  private witnessAmongEquals(nearest: Facet, tolerance: number, out: Vector): void {
+  private witnessAmongEquals(nearest: Facet, out: Vector): void {
+    const { tolerance } = this;
     let best = nearest;
-    let greatest = this.witness(nearest, out);
+    this.witness(nearest, out);
+    let greatest = this.leastWeight;
     if (greatest >= 0) return;
     for (let f = 0; f < this.facetCount; f++) {
       const facet = this.facets[f];
       if (facet.distance > nearest.distance + 10 * tolerance || facet.normal.dot(nearest.normal) < 0.999999) continue;
-      const least = this.witness(facet, out);
-      if (least <= greatest) continue;
-      greatest = least;
+      this.witness(facet, out);
+      if (this.leastWeight <= greatest) continue;
+      greatest = this.leastWeight;
       best = facet;
     }
     this.witness(best, out);
   }
 
-  /** Writes the point of a at the foot of the origin on a facet. Returns its least weight: negative if it is outside. */
-  private witness({ i, j, k, normal }: Facet, out: Vector): number {
+  /** Writes the point of a at the foot of the origin on a facet. */
+  private witness({ i, j, k, normal }: Facet, out: Vector): void {
     const { points, sources, u, v, w } = this;
     u.difference(points[i], points[k]);
     v.difference(points[j], points[k]);
@@ -195,6 +206,6 @@ export class Epa {
     out.scaled(sources[i], Math.max(wi, 0)).along(out, sources[j], Math.max(wj, 0));
     out.along(out, sources[k], Math.max(wk, 0));
     out.scaled(out, 1 / (Math.max(wi, 0) + Math.max(wj, 0) + Math.max(wk, 0)));
-    return Math.min(wi, wj, wk);
+    this.leastWeight = Math.min(wi, wj, wk);
   }
 }

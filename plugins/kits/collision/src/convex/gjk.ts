@@ -19,6 +19,8 @@ const ROUNDING = 1e-14;
 export class Gjk implements AxisFinder {
   private readonly simplex = new Simplex();
   private epa: Epa | undefined;
+  /** Cores further apart than this are of no interest. As an argument it would be boxed. */
+  private limit = 0;
   private readonly u = new Vector();
   private readonly v = new Vector();
 
@@ -33,7 +35,8 @@ export class Gjk implements AxisFinder {
     }
     if (this.restsOnFace(a, b, 1, axis) || this.restsOnFace(b, a, -1, axis)) return axis.separation <= margin;
     const rounding = a.rounding + b.rounding;
-    if (!this.compareCores(a, b, margin + rounding, axis)) return false;
+    this.limit = margin + rounding;
+    if (!this.compareCores(a, b, axis)) return false;
     // A sphere's centre is a better witness than any that iterating finds.
     if (a.kind === PartKind.sphere) axis.point.copy(a.frame.origin);
     else if (b.kind === PartKind.sphere) axis.point.along(b.frame.origin, axis.normal, -axis.separation);
@@ -42,32 +45,34 @@ export class Gjk implements AxisFinder {
     return axis.separation <= margin;
   }
 
-  private compareCores(a: Part, b: Part, limit: number, axis: Axis): boolean {
-    const { simplex, u, v } = this;
+  private compareCores(a: Part, b: Part, axis: Axis): boolean {
+    const { simplex, limit, u, v } = this;
     const { points, sources, nearest } = simplex;
     v.difference(a.center(v), b.center(u));
-    const extent = a.outerRadius + b.outerRadius + u.length() + v.length();
+    // The products here are written out, since calls to `dot` would not all be inlined and would box their results.
+    if (v.x * v.x + v.y * v.y + v.z * v.z === 0) v.y = -ROUNDING;
+    let length = Math.sqrt(v.x * v.x + v.y * v.y + v.z * v.z);
+    const extent = a.outerRadius + b.outerRadius + Math.sqrt(u.x * u.x + u.y * u.y + u.z * u.z) + length;
     const tolerance = ACCURACY * Math.min(a.outerRadius, b.outerRadius) + ROUNDING * extent;
-    if (v.dot(v) === 0) v.set(0, -1, 0);
     let distance = Infinity;
-    let length = v.length();
     simplex.count = 0;
     for (let iteration = 0; iteration < MAX_ITERATIONS; iteration++) {
       const last = simplex.count;
       const point = points[last].difference(a.support(v, -1, sources[last]), b.support(v, 1, u));
-      const least = point.dot(v) / length;
+      const least = (point.x * v.x + point.y * v.y + point.z * v.z) / length;
       if (least > limit) return false;
       if (distance - least <= tolerance) break;
       simplex.count++;
       simplex.solve();
-      length = nearest.length();
+      length = Math.sqrt(simplex.squared);
       // Rounding has the last word once a step brings no progress. The direction is then too poor to prove a gap only
       // if the cores all but touch.
       const stalled = simplex.count < 4 && length >= distance;
       if (simplex.count === 4 && least > 0) break;
       if (simplex.count === 4 || length <= 100 * tolerance || (stalled && least <= 0)) {
         this.epa ??= new Epa();
-        this.epa.expand(a, b, simplex, tolerance, axis);
+        this.epa.tolerance = tolerance;
+        this.epa.expand(a, b, simplex, axis);
         return true;
       }
       if (stalled) break;
@@ -75,7 +80,9 @@ export class Gjk implements AxisFinder {
       v.copy(nearest);
       simplex.witness(axis.point);
     }
-    axis.normal.scaled(v, -1 / distance);
+    axis.normal.x = -v.x / distance;
+    axis.normal.y = -v.y / distance;
+    axis.normal.z = -v.z / distance;
     axis.separation = distance;
     return true;
   }

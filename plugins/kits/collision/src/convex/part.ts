@@ -55,7 +55,7 @@ export class Part {
     if (shape === this.shape) return this;
     this.shape = shape;
     this.centroid.read(shape.centroid, 0);
-    this.rounding = shape.rounding;
+    this.rounding = 0;
     this.innerRadius = shape.innerRadius;
     this.outerRadius = shape.outerRadius;
     switch (shape.type) {
@@ -67,10 +67,12 @@ export class Part {
         break;
       case "sphere":
         this.kind = PartKind.sphere;
+        this.rounding = shape.rounding;
         this.size.set(0, 0, 0);
         break;
       case "capsule":
         this.kind = PartKind.capsule;
+        this.rounding = shape.rounding;
         this.size.set(0, shape.halfHeight, 0);
         break;
       case "cylinder":
@@ -135,13 +137,16 @@ export class Part {
   support(direction: Vector, sign: number, out: Vector): Vector {
     const { frame, size, kind } = this;
     if (kind === PartKind.sphere) return out.copy(frame.origin);
-    const x = sign * direction.dot(frame.x);
-    const y = sign * direction.dot(frame.y);
-    const z = sign * direction.dot(frame.z);
+    const local = frame.directionIn(direction, out);
+    const x = sign * local.x;
+    const y = sign * local.y;
+    const z = sign * local.z;
     if (kind >= PartKind.hull) {
-      out.read(this.vertices, 3 * this.furthestVertex(out.set(x, y, z)));
+      out.read(this.vertices, 3 * this.furthestVertex(out.scaled(local, sign)));
     } else if (kind === PartKind.box || kind === PartKind.capsule) {
-      out.set(x < 0 ? -size.x : size.x, y < 0 ? -size.y : size.y, z < 0 ? -size.z : size.z);
+      out.x = x < 0 ? -size.x : size.x;
+      out.y = y < 0 ? -size.y : size.y;
+      out.z = z < 0 ? -size.z : size.z;
     } else {
       const radial = Math.sqrt(x * x + z * z);
       const k = radial > 0 ? size.x / radial : 0;

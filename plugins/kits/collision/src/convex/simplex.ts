@@ -2,7 +2,7 @@ import { Vector, vectors } from "../vector.js";
 
 /**
  * Up to four points of the difference `a - b` of two cores, which it cuts down to those that hold its nearest point
- * to the origin.
+ * to the origin. Its products are written out: as calls they would not all be inlined, and would box their results.
  */
 export class Simplex {
   count = 0;
@@ -10,20 +10,21 @@ export class Simplex {
   /** The point of a from which each came. */
   readonly sources = vectors(4);
   readonly nearest = new Vector();
+  /** Its squared length, unless the origin is enclosed. */
+  squared = 0;
 
   /** The weights of the points in `nearest`. */
   private readonly weights = new Float64Array(4);
-  private squared = 0;
-  private readonly u = new Vector();
-  private readonly v = new Vector();
-  private readonly normal = new Vector();
+  /** A candidate for `nearest`, and the weights of the first two points that it is offered with. */
   private readonly trial = new Vector();
+  private first = 0;
+  private second = 0;
 
   /** Finds `nearest`, which must involve the last point. Four points are left only if they enclose the origin. */
   solve(): void {
     const { points, sources, weights } = this;
     this.squared = Infinity;
-    if (this.count === 1) this.offer(points[0], 0, 1, 1, 0, 2, 0);
+    if (this.count === 1) this.corner(0);
     else if (this.count === 2) this.segment(0, 1);
     else if (this.count === 3) this.triangle(0, 1, 2);
     else if (this.tetrahedron()) return;
@@ -43,51 +44,84 @@ export class Simplex {
   /** Writes the point of a that belongs to `nearest`. */
   witness(out: Vector): Vector {
     const { sources, weights } = this;
-    out.set(0, 0, 0);
-    for (let i = 0; i < this.count; i++) out.along(out, sources[i], weights[i]);
+    out.x = out.y = out.z = 0;
+    for (let i = 0; i < this.count; i++) {
+      out.x += weights[i] * sources[i].x;
+      out.y += weights[i] * sources[i].y;
+      out.z += weights[i] * sources[i].z;
+    }
     return out;
   }
 
-  private offer(point: Vector, i: number, wi: number, j: number, wj: number, k: number, wk: number): void {
-    const squared = point.dot(point);
+  /** Keeps `trial` if it is the nearest yet. Point `k` has what is left of the weight, unless it is one of the others. */
+  private offer(i: number, j: number, k: number): void {
+    const { weights, trial } = this;
+    const squared = trial.x * trial.x + trial.y * trial.y + trial.z * trial.z;
     if (squared >= this.squared) return;
-    const { weights } = this;
     this.squared = squared;
-    this.nearest.copy(point);
+    this.nearest.copy(trial);
     weights[0] = weights[1] = weights[2] = weights[3] = 0;
-    weights[k] = wk;
-    weights[j] = wj;
-    weights[i] = wi;
+    weights[k] = 1 - this.first - this.second;
+    weights[j] = this.second;
+    weights[i] = this.first;
+  }
+
+  private corner(i: number): void {
+    this.trial.copy(this.points[i]);
+    this.first = 1;
+    this.offer(i, i, i);
   }
 
   private segment(i: number, j: number): void {
     const a = this.points[i];
     const b = this.points[j];
-    const edge = this.u.difference(b, a);
-    const span = edge.dot(edge);
-    const t = -a.dot(edge) / span;
-    if (!(t < 1)) this.offer(b, j, 1, i, 0, i, 0);
-    else if (t <= 0) this.offer(a, i, 1, j, 0, j, 0);
-    else {
-      // A second projection takes out what rounding left along a long edge, which would tilt a short result.
-      const point = this.trial.along(a, edge, t);
-      this.offer(point.along(point, edge, -point.dot(edge) / span), i, 1 - t, j, t, j, t);
+    const ex = b.x - a.x,
+      ey = b.y - a.y,
+      ez = b.z - a.z;
+    const span = ex * ex + ey * ey + ez * ez;
+    const t = -(a.x * ex + a.y * ey + a.z * ez) / span;
+    if (!(t > 0 && t < 1)) {
+      this.corner(t <= 0 ? i : j);
+      return;
     }
+    const x = a.x + t * ex,
+      y = a.y + t * ey,
+      z = a.z + t * ez;
+    // A second projection takes out what rounding left along a long edge, which would tilt a short result.
+    const rest = (x * ex + y * ey + z * ez) / span;
+    this.trial.x = x - rest * ex;
+    this.trial.y = y - rest * ey;
+    this.trial.z = z - rest * ez;
+    this.first = 1 - t;
+    this.second = t;
+    this.offer(i, j, j);
   }
 
   private triangle(i: number, j: number, k: number): void {
-    const { u, v, trial } = this;
-    const c = this.points[k];
-    u.difference(this.points[i], c);
-    v.difference(this.points[j], c);
-    const normal = this.normal.cross(u, v);
-    const area = normal.dot(normal);
-    const wi = trial.cross(v, c).dot(normal) / area;
-    const wj = trial.cross(c, u).dot(normal) / area;
-    const flat = !(area > 1e-26 * u.dot(u) * v.dot(v));
+    const { points, trial } = this;
+    const { x, y, z } = points[k];
+    const ux = points[i].x - x,
+      uy = points[i].y - y,
+      uz = points[i].z - z;
+    const vx = points[j].x - x,
+      vy = points[j].y - y,
+      vz = points[j].z - z;
+    const nx = uy * vz - uz * vy,
+      ny = uz * vx - ux * vz,
+      nz = ux * vy - uy * vx;
+    const area = nx * nx + ny * ny + nz * nz;
+    const wi = ((vy * z - vz * y) * nx + (vz * x - vx * z) * ny + (vx * y - vy * x) * nz) / area;
+    const wj = ((y * uz - z * uy) * nx + (z * ux - x * uz) * ny + (x * uy - y * ux) * nz) / area;
+    const flat = !(area > 1e-26 * (ux * ux + uy * uy + uz * uz) * (vx * vx + vy * vy + vz * vz));
     if (!flat && wi > 0 && wj > 0 && wi + wj < 1) {
       // Projecting keeps the direction exact however near the origin is, as a weighted sum would not.
-      this.offer(trial.scaled(normal, c.dot(normal) / area), i, wi, j, wj, k, 1 - wi - wj);
+      const height = (x * nx + y * ny + z * nz) / area;
+      trial.x = height * nx;
+      trial.y = height * ny;
+      trial.z = height * nz;
+      this.first = wi;
+      this.second = wj;
+      this.offer(i, j, k);
       return;
     }
     if (flat || wj <= 0) this.segment(i, k);
@@ -97,13 +131,18 @@ export class Simplex {
 
   /** Whether the origin is inside. It is known to be on the last point's side of the first three. */
   private tetrahedron(): boolean {
-    const { points, u, v, normal } = this;
-    const apex = points[3];
+    const { points } = this;
+    const { x, y, z } = points[3];
     let inside = true;
     for (let i = 0; i < 3; i++) {
       const j = (i + 1) % 3;
-      normal.cross(u.difference(points[i], apex), v.difference(points[j], apex));
-      if (points[(i + 2) % 3].above(apex, normal) * apex.dot(normal) < 0) continue;
+      const a = points[i],
+        b = points[j],
+        c = points[(i + 2) % 3];
+      const nx = (a.y - y) * (b.z - z) - (a.z - z) * (b.y - y);
+      const ny = (a.z - z) * (b.x - x) - (a.x - x) * (b.z - z);
+      const nz = (a.x - x) * (b.y - y) - (a.y - y) * (b.x - x);
+      if (((c.x - x) * nx + (c.y - y) * ny + (c.z - z) * nz) * (x * nx + y * ny + z * nz) < 0) continue;
       inside = false;
       this.triangle(i, j, 3);
     }

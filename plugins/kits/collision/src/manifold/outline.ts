@@ -18,25 +18,26 @@ const RIM = 0x7fff;
 export class Outline {
   corners: Corner[] = [];
   count = 0;
+  /** Corners that are outside by less than this stay as they are, so that flush faces keep their names (m). */
+  tolerance = 0;
 
   private spare: Corner[] = [];
   private spareCount = 0;
+  /** The tolerance times the length of `side`. */
+  private slack = 0;
   private readonly side = new Vector();
   private readonly u = new Vector();
   private readonly v = new Vector();
 
-  /**
-   * Keeps what of `subject` lies over the flat feature `window`, as seen along the unit vector `direction` out of it.
-   * Corners that are outside by less than `tolerance` stay as they are, so that flush faces keep their names.
-   */
-  clip(subject: Feature, window: Feature, direction: Vector, tolerance: number): void {
+  /** Keeps what of `subject` lies over the flat feature `window`, as seen along the unit vector `direction` out of it. */
+  clip(subject: Feature, window: Feature, direction: Vector): void {
     const { corners, ids, count } = subject;
     for (let i = 0; i < count; i++) {
       this.push(ids[i], edgeId(ids[i], ids[i + 1 < count ? i + 1 : 0])).copy(corners[i]);
     }
     this.turn();
     if (window.radius > 0) {
-      this.clipToDisc(subject, window, direction, tolerance);
+      this.clipToDisc(subject, window, direction);
       return;
     }
     // Sutherland and Hodgman (1974).
@@ -44,15 +45,16 @@ export class Outline {
       const next = i + 1 < window.count ? i + 1 : 0;
       const tail = window.corners[i];
       const side = this.side.cross(this.side.difference(window.corners[next], tail), direction);
-      const slack = tolerance * side.length();
+      const slack = this.tolerance * side.length();
+      this.slack = slack;
       let cut = false;
       for (let k = 0; k < this.count && !cut; k++) cut = this.corners[k].position.above(tail, side) > slack;
-      if (cut) this.cut(tail, side, slack, edgeId(window.ids[i], window.ids[next]) ^ RIM);
+      if (cut) this.cut(tail, side, edgeId(window.ids[i], window.ids[next]) ^ RIM);
     }
   }
 
-  private cut(origin: Vector, side: Vector, slack: number, edge: number): void {
-    const { corners, count } = this;
+  private cut(origin: Vector, side: Vector, edge: number): void {
+    const { corners, count, slack } = this;
     for (let i = 0; i < count; i++) {
       const tail = corners[i];
       const head = corners[i + 1 < count ? i + 1 : 0];
@@ -70,8 +72,8 @@ export class Outline {
     this.turn();
   }
 
-  private clipToDisc(subject: Feature, disc: Feature, direction: Vector, tolerance: number): void {
-    const { corners, count, u, v } = this;
+  private clipToDisc(subject: Feature, disc: Feature, direction: Vector): void {
+    const { corners, count, tolerance, u, v } = this;
     const limit = (disc.radius + tolerance) * (disc.radius + tolerance);
     let whole = true;
     for (let i = 0; i < count; i++) {

@@ -124,22 +124,34 @@ export class ContactPoints {
     for (let k = 0; k < 3; k++) turns[4 + k] = -rotation[4 * row + k];
     turns[7] = rotation[4 * row + 3];
     multiplyInto(turns, 0, 1, turns, 4, turns, 0);
-    const revolved = shape.rollingRadius > 0 && shape.rounding === 0;
+    const { rounding } = shape;
+    const revolved = shape.rollingRadius > rounding;
     if (revolved) this.findSwing(collider);
+    const qx = turns[0],
+      qy = turns[1],
+      qz = turns[2],
+      qw = turns[3];
     for (let point = 0, p = 0; point < this.count; point++, p += 3) {
       // The body carries the point of its core: a sphere's centre, the segment of a capsule, or else the surface.
-      const depth = sign * (shape.rounding + 0.5 * state.manifolds.columns.separation[m + point]);
+      const depth = sign * (rounding + 0.5 * state.manifolds.columns.separation[m + point]);
       const x = arms[p] + depth * nx,
         y = arms[p + 1] + depth * ny,
         z = arms[p + 2] + depth * nz;
-      vectors[6] = x;
-      vectors[7] = y;
-      vectors[8] = z;
-      if (revolved) this.turnRevolved(collider, row);
-      else rotateInto(turns, 0, x, y, z, vectors, 6);
-      const dx = vectors[6] - x,
-        dy = vectors[7] - y,
+      const tx = 2 * (qy * z - qz * y),
+        ty = 2 * (qz * x - qx * z),
+        tz = 2 * (qx * y - qy * x);
+      let dx = qw * tx + qy * tz - qz * ty,
+        dy = qw * ty + qz * tx - qx * tz,
+        dz = qw * tz + qx * ty - qy * tx;
+      if (revolved) {
+        vectors[6] = x;
+        vectors[7] = y;
+        vectors[8] = z;
+        this.turnRevolved(collider, row);
+        dx = vectors[6] - x;
+        dy = vectors[7] - y;
         dz = vectors[8] - z;
+      }
       arms[p] += dx;
       arms[p + 1] += dy;
       arms[p + 2] += dz;
