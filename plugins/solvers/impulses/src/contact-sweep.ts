@@ -71,6 +71,12 @@ export function sweepContacts(
       wbx = v[b + 3],
       wby = v[b + 4],
       wbz = v[b + 5];
+    const max = w[a >> 1],
+      may = w[(a >> 1) + 1],
+      maz = w[(a >> 1) + 2];
+    const mbx = w[b >> 1],
+      mby = w[(b >> 1) + 1],
+      mbz = w[(b >> 1) + 2];
     let pressure = 0;
     let twistLimit = 0;
     for (let at = STRIDE * firstPoint[i]; at < STRIDE * last; at += STRIDE) {
@@ -103,20 +109,21 @@ export function sweepContacts(
       else if (next[0] < 0) next[0] = 0;
       for (let k = 0, p = at; k < size; k++, p += STRIDE) {
         const change = next[k] - d[p + IMPULSE];
+        if (change === 0) continue;
         d[p + IMPULSE] = next[k];
         if (Math.abs(change) > largest * d[p + MASS] && d[p + MASS] > 0) largest = Math.abs(change) / d[p + MASS];
         const x = change * d[p],
           y = change * d[p + 1],
           z = change * d[p + 2];
-        vax -= x * w[a >> 1];
-        vay -= y * w[(a >> 1) + 1];
-        vaz -= z * w[(a >> 1) + 2];
+        vax -= x * max;
+        vay -= y * may;
+        vaz -= z * maz;
         wax -= change * d[p + SPIN_A];
         way -= change * d[p + SPIN_A + 1];
         waz -= change * d[p + SPIN_A + 2];
-        vbx += x * w[b >> 1];
-        vby += y * w[(b >> 1) + 1];
-        vbz += z * w[(b >> 1) + 2];
+        vbx += x * mbx;
+        vby += y * mby;
+        vbz += z * mbz;
         wbx += change * d[p + SPIN_B];
         wby += change * d[p + SPIN_B + 1];
         wbz += change * d[p + SPIN_B + 2];

@@ -13,6 +13,7 @@ export const impulses: SlotPlugin<"solver"> = defineSolver({
   name: "impulses",
   description: "Sequential impulses (Catto 2005), then non-linear Gauss-Seidel on positions.",
   kits: [jointKit],
+  claims: { stackHeight: 10, conservesMomentum: true, physicalStiffness: true },
   options,
   useClass: Impulses,
 });

@@ -1,5 +1,6 @@
 /** Ranges of the listed manifolds and joints that are solved together. */
 export class Island {
+  index = 0;
   contactBegin = 0;
   contactEnd = 0;
   jointBegin = 0;

@@ -1,4 +1,4 @@
-import { MANIFOLD_POINTS, PUSH_OUT_SPEED, type State } from "@trunnion/core";
+import { MANIFOLD_POINTS, PUSH_OUT_SPEED, type Scratch, type State } from "@trunnion/core";
 import { ROW_MOVERS, ROW_STRIDE, RowKind } from "@trunnion/joints";
 import type { ContactRows } from "./contact-rows.js";
 import type { Island } from "./island.js";
@@ -14,6 +14,9 @@ export const LARGEST_TURN = 0.2;
 
 /** One correction of a joint moves a body by no more than this (m). */
 export const LARGEST_SHIFT = 0.5;
+
+/** A manifold is measured only if its rows put it this much deeper than the slop. Pushes never quite end (m). */
+const WORTH_MEASURING = 1e-5;
 
 /** Whether a row's `error` breaks an equality or a limit by more than the tolerance. */
 export function isViolated(kind: number, error: number): boolean {
@@ -31,23 +34,48 @@ export class Positions {
   /** What the joint or the manifold at hand does to its movers. */
   private readonly shift = new Float64Array(ROW_STRIDE);
   private readonly push = new Float64Array(MANIFOLD_POINTS);
+  /** The most that one sweep lifts a point (m). */
+  private reach = 0;
+  /** How far each mover has gone since its rows were prepared. */
+  private travel: Float64Array = new Float64Array(0);
 
   constructor(
     private readonly state: State,
     private readonly contacts: ContactRows,
     private readonly joints: JointImpulses,
+    private readonly scratch: Scratch,
     private readonly options: Options,
   ) {}
+
+  /** Notes the drift of a substep of length `h`. */
+  begin(h: number): void {
+    const { velocity } = this.state.movers.columns;
+    const travel = this.scratch.float64("travel", 6 * this.state.movers.count);
+    for (let k = 0; k < travel.length; k++) travel[k] = h * velocity[k];
+    this.travel = travel;
+  }
 
   /** Corrects an island after a substep of length `h` that ends `elapsed` seconds into the step. */
   correct(island: Island, h: number, elapsed: number): void {
     const iterations = this.options.positionIterations;
-    const reach = (PUSH_OUT_SPEED * h) / iterations;
+    this.reach = (PUSH_OUT_SPEED * h) / iterations;
     for (let iteration = 0, moved = true; iteration < iterations && moved; iteration++) {
       moved = false;
       for (let i = island.jointBegin; i < island.jointEnd; i++) moved = this.correctJoint(i, elapsed) || moved;
-      for (let i = island.contactBegin; i < island.contactEnd; i++) moved = this.correctManifold(i, reach) || moved;
+      for (let i = island.contactBegin; i < island.contactEnd; i++) {
+        if (this.mayOverlap(i) && this.correctManifold(i)) moved = true;
+      }
     }
+  }
+
+  /** Judges manifold `i` to first order, which costs far less than measuring it. What it misses shows in the next substep. */
+  mayOverlap(i: number): boolean {
+    const { contacts } = this;
+    const least = -this.options.slop - WORTH_MEASURING;
+    for (let row = contacts.firstPoint[i]; row < contacts.first[i + 1]; row++) {
+      if (contacts.gap[row] + contacts.rate(i, row, this.travel) < least) return true;
+    }
+    return false;
   }
 
   /** How far a point of manifold `i`, which `contacts.points` holds, is deeper than it may stay. */
@@ -65,8 +93,8 @@ export class Positions {
     return depth - COASTING_TIME * Math.max(rate, 0);
   }
 
-  private correctManifold(i: number, reach: number): boolean {
-    const { contacts, jacobian: J, response, shift, push } = this;
+  private correctManifold(i: number): boolean {
+    const { contacts, jacobian: J, response, shift, push, reach, travel } = this;
     const { points } = contacts;
     const { position, inverseMass, inverseInertia: I } = this.state.movers.columns;
     points.evaluate(contacts.constraint[i]);
@@ -103,6 +131,8 @@ export class Positions {
     for (let k = 0; k < 6; k++) {
       position[6 * a + k] += scale * shift[k];
       position[6 * b + k] += scale * shift[6 + k];
+      travel[6 * a + k] += scale * shift[k];
+      travel[6 * b + k] += scale * shift[6 + k];
     }
     return true;
   }
@@ -135,7 +165,10 @@ export class Positions {
     const scale = this.trusted(width);
     for (let side = 0; side < width; side++) {
       const at = 6 * rows.mover[ROW_MOVERS * begin + side];
-      for (let k = 0; k < 6; k++) position[at + k] += scale * shift[6 * side + k];
+      for (let k = 0; k < 6; k++) {
+        position[at + k] += scale * shift[6 * side + k];
+        this.travel[at + k] += scale * shift[6 * side + k];
+      }
     }
     return true;
   }

@@ -17,6 +17,7 @@ import {
   type Tables,
 } from "@trunnion/core";
 import { ConstraintIslands } from "@trunnion/joints";
+import { ContactJacobians } from "./contact-jacobians.js";
 import { ContactRows } from "./contact-rows.js";
 import { warmStartContacts } from "./contact-sweep.js";
 import { Island } from "./island.js";
@@ -25,6 +26,7 @@ import type { Options } from "./options.js";
 import { Positions } from "./positions.js";
 import { Curvature } from "./precise/curvature.js";
 import { DirectSolver } from "./precise/direct.js";
+import { Effort } from "./precise/effort.js";
 import { GeometricStiffness } from "./precise/geometric-stiffness.js";
 import { Impacts } from "./precise/impacts.js";
 import { Projection } from "./precise/projection.js";
@@ -37,11 +39,13 @@ export class Impulses implements Solver {
   private readonly islands: ConstraintIslands;
   private readonly range = new Island();
   private readonly contacts: ContactRows;
+  private readonly jacobians: ContactJacobians;
   private readonly joints: JointImpulses;
   private readonly restitution: Restitution;
   private readonly velocities: Velocities;
   private readonly positions: Positions;
   // Each of these is there only if an option asks for it.
+  private readonly effort?: Effort;
   private readonly projection?: Projection;
   private readonly impacts?: Impacts;
   private readonly curvature?: Curvature;
@@ -58,17 +62,17 @@ export class Impulses implements Solver {
   ) {
     const contacts = new ContactRows(state, shapes);
     const joints = new JointImpulses(state, tables, scratch);
-    const direct = options.direct
-      ? new DirectSolver(state, dynamics, contacts, joints, options.directContacts)
-      : undefined;
+    if (options.direct) this.effort = new Effort(state, dynamics, contacts, scratch, options.directContacts);
+    const direct = this.effort && new DirectSolver(state, dynamics, contacts, joints, this.effort);
     this.islands = new ConstraintIslands(state, scratch);
     this.contacts = contacts;
+    this.jacobians = new ContactJacobians(state, contacts);
     this.joints = joints;
     this.restitution = new Restitution(state, contacts, integrator, scratch);
     this.velocities = new Velocities(state, contacts, joints, options.iterations, direct);
-    this.positions = new Positions(state, contacts, joints, options);
+    this.positions = new Positions(state, contacts, joints, scratch, options);
     if (direct && options.positionIterations > 0)
-      this.projection = new Projection(contacts, joints, this.positions, direct, options.slop);
+      this.projection = new Projection(contacts, this.jacobians, joints, this.positions, direct, options.slop);
     if (options.impactRounds > 0) {
       this.impacts = new Impacts(state, contacts, joints, this.restitution, this.velocities, options.impactRounds);
     }
@@ -83,20 +87,31 @@ export class Impulses implements Solver {
     islands.find(dynamics.constrained);
     joints.list(islands.joints, h);
     contacts.list(islands.contacts, h);
+    this.effort?.begin(islands.count);
+    for (let i = 0; this.effort && i < islands.count; i++) this.effort.plan(this.island(i));
     for (let substep = 0; substep < substeps; substep++) {
       // Rows come before the kick, which moves kinematic bodies on to the end of the substep.
       this.prepare(h, substep * h);
       this.solveVelocities(h, dt);
       dynamics.drift(h);
-      for (let i = 0, elapsed = (substep + 1) * h; i < islands.count; i++) {
-        const island = this.island(i);
-        if (!this.projection?.correct(island, h, elapsed)) this.positions.correct(island, h, elapsed);
-      }
-      this.stiffness?.restore();
-      dynamics.turn(h);
+      this.correctPoses(h, (substep + 1) * h);
     }
     contacts.store(h);
     joints.store(h);
+  }
+
+  private correctPoses(h: number, elapsed: number): void {
+    const { dynamics } = this;
+    // The gyroscopic part of a turn moves anchors too. Curvature has allowed for it, so it must come before they are judged.
+    const turnsFirst = this.curvature !== undefined && this.joints.rows.count > 0;
+    this.positions.begin(h);
+    if (turnsFirst) dynamics.turn(h);
+    for (let i = 0; i < this.islands.count; i++) {
+      const island = this.island(i);
+      if (!this.projection?.correct(island, h, elapsed)) this.positions.correct(island, h, elapsed);
+    }
+    this.stiffness?.restore();
+    dynamics.turn(turnsFirst ? 0 : h);
   }
 
   private prepare(h: number, elapsed: number): void {
@@ -110,7 +125,7 @@ export class Impulses implements Solver {
     for (let i = 0; i < contacts.count; i++) {
       if (elapsed > 0) contacts.points.evaluate(contacts.constraint[i]);
       else contacts.points.atStart(contacts.constraint[i]);
-      contacts.prepare(i);
+      this.jacobians.prepare(i);
     }
   }
 
@@ -149,6 +164,7 @@ export class Impulses implements Solver {
 
   private island(index: number): Island {
     const { range, islands } = this;
+    range.index = index;
     range.contactBegin = islands.firstContact[index];
     range.contactEnd = islands.firstContact[index + 1];
     range.jointBegin = islands.firstJoint[index];

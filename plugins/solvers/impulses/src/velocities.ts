@@ -8,6 +8,9 @@ import type { DirectSolver } from "./precise/direct.js";
 /** A sweep that changes no rate by more than this has converged (m/s or rad/s). */
 const SETTLED = 1e-10;
 
+/** The same where there is a direct solver, which would leave as much itself and takes over when more builds up. */
+const SETTLED_FOR_DIRECT = 1e-7;
+
 /** An island that the direct solver gives up on gets this many times the usual sweeps. */
 const RESCUE = 4;
 
@@ -25,7 +28,7 @@ export class Velocities {
   solve(island: Island, friction: boolean, v: Float64Array): void {
     const { direct, iterations } = this;
     if (this.sweep(island, iterations, friction, v) || !direct) return;
-    if (direct.fits(island)) {
+    if (direct.fits(island, friction)) {
       if (!direct.solve(island, friction, v)) this.sweep(island, RESCUE * iterations, friction, v);
     } else if (direct.solveJoints(island, v) && island.contactEnd > island.contactBegin) {
       this.sweep(island, iterations, friction, v);
@@ -36,10 +39,11 @@ export class Velocities {
   /** Returns whether it converged. Contacts come last, so that they win over a motor or a spring. */
   private sweep(island: Island, iterations: number, friction: boolean, v: Float64Array): boolean {
     const { inverseMass } = this.state.movers.columns;
+    const settled = this.direct ? SETTLED_FOR_DIRECT : SETTLED;
     for (let iteration = 0; iteration < iterations; iteration++) {
       const joints = this.joints.sweep(island.jointBegin, island.jointEnd, v);
       const contacts = sweepContacts(this.contacts, island.contactBegin, island.contactEnd, friction, inverseMass, v);
-      if (joints < SETTLED && contacts < SETTLED) return true;
+      if (joints < settled && contacts < settled) return true;
     }
     return false;
   }

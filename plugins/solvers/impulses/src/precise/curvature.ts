@@ -22,15 +22,24 @@ export class Curvature {
   lookAhead(h: number, elapsed: number): void {
     const { rows, curvature } = this.joints;
     if (rows.count === 0) return;
-    const { position, velocity } = this.state.movers.columns;
-    const start = this.scratch.float64("start", 6 * this.dynamics.moving);
-    for (let k = 0; k < start.length; k++) {
-      start[k] = position[k];
-      position[k] += h * velocity[k];
-    }
+    const { position, rotation, velocity } = this.state.movers.columns;
+    const { moving } = this.dynamics;
+    const positions = this.copy("positions", position, 6 * moving);
+    const rotations = this.copy("rotations", rotation, 4 * moving);
+    const velocities = this.copy("velocities", velocity, 6 * moving);
+    for (let k = 0; k < positions.length; k++) position[k] += h * velocity[k];
+    this.dynamics.turn(h);
+    velocity.set(velocities);
     for (let i = 0; i < rows.jointCount; i++) rows.evaluate(i, elapsed + h);
     for (let row = 0; row < rows.count; row++) curvature[row] = rows.error[row];
-    position.set(start);
+    position.set(positions);
+    rotation.set(rotations);
+  }
+
+  private copy(name: string, column: Float64Array, length: number): Float64Array {
+    const copy = this.scratch.float64(name, length);
+    for (let k = 0; k < length; k++) copy[k] = column[k];
+    return copy;
   }
 
   /** Sets the joints' `curvature`, once their rows are evaluated at the start of the substep. */

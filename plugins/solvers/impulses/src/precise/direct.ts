@@ -14,50 +14,76 @@ import {
 import { Bound, type Island } from "../island.js";
 import type { JointImpulses } from "../joint-impulses.js";
 import { LARGEST_SHIFT, LARGEST_TURN } from "../positions.js";
+import { type Effort, Level } from "./effort.js";
+import { Equations, PENALTY } from "./equations.js";
 import { LEFT_OUT } from "./impacts.js";
+import { InteriorPoint } from "./interior-point.js";
 import { Newton } from "./newton.js";
 import { Problem } from "./problem.js";
 
-/** Hands the rows of an island to {@link Newton}, and its answer back. A solve that fails changes nothing. */
+/** The penalty of contacts in a correction of poses. They must yield, since a jammed heap cannot undo every overlap. */
+const YIELDING_PENALTY = 30;
+
+/**
+ * Hands the rows of an island to {@link Newton} and, if that does not soon find which of them hold, to
+ * {@link InteriorPoint}. A solve that fails changes nothing.
+ */
 export class DirectSolver {
   private readonly problem: Problem;
+  private readonly equations: Equations;
   private readonly newton: Newton;
-  /** The problem's rows below this are of joints. */
-  private jointRows = 0;
+  private readonly interior: InteriorPoint;
 
   constructor(
     private readonly state: State,
     private readonly dynamics: Dynamics,
     private readonly contacts: ContactRows,
     private readonly joints: JointImpulses,
-    private readonly mostContacts: number,
+    private readonly effort: Effort,
   ) {
     this.problem = new Problem(state);
-    this.newton = new Newton(this.problem);
+    this.equations = new Equations(this.problem);
+    this.newton = new Newton(this.problem, this.equations);
+    this.interior = new InteriorPoint(this.problem, this.equations);
   }
 
-  /** Whether an island is small enough for its contacts to be solved directly. */
-  fits(island: Island): boolean {
-    return island.contactEnd - island.contactBegin <= this.mostContacts;
+  /** Whether an island's contacts are solved directly: with friction, or else in an impact. */
+  fits(island: Island, friction: boolean): boolean {
+    return this.effort.level[island.index] >= (friction ? Level.steady : Level.impacts);
+  }
+
+  /** Whether its overlaps are undone directly too. */
+  lifts(island: Island): boolean {
+    return this.effort.level[island.index] >= Level.overlaps;
   }
 
   /** Meets the targets of an island's rows, going on from the present impulses, which `v` already includes. */
   solve(island: Island, friction: boolean, v: Float64Array): boolean {
+    const { level } = this.effort;
+    const { index } = island;
     this.gather(island, island.contactEnd, friction, v);
-    return this.solveVelocities(v);
+    if (!this.start(PENALTY)) level[index] = Level.none;
+    else if (this.newton.solve(false)) return this.keep(v);
+    else if (friction && level[index] === Level.steady) level[index] = Level.impacts;
+    else {
+      if (friction && level[index] === Level.oneSearch) level[index] = Level.steady;
+      return this.interior.solve(this.newton.error, false) && this.keep(v);
+    }
+    return false;
   }
 
   /** The same for its joints alone. */
   solveJoints(island: Island, v: Float64Array): boolean {
     this.gather(island, island.contactBegin, false, v);
-    return this.solveVelocities(v);
+    return this.findChange(false) && this.keep(v);
   }
 
   /** Meets the targets from rest, and moves the bodies for `h` seconds at the result, or as far as is safe. */
   displace(island: Island, withContacts: boolean, h: number): boolean {
     this.gather(island, withContacts ? island.contactEnd : island.contactBegin, true, undefined);
-    if (!this.findChange()) return false;
-    const { change } = this.newton;
+    if (!this.findChange(withContacts && island.contactEnd > island.contactBegin)) return false;
+    const { change } = this.equations;
+    this.unscale();
     let time = h;
     for (let k = 0; k < 6 * this.problem.bodyCount; k += 3) {
       const speed = Math.sqrt(change[k] * change[k] + change[k + 1] * change[k + 1] + change[k + 2] * change[k + 2]);
@@ -67,29 +93,36 @@ export class DirectSolver {
     return true;
   }
 
-  private solveVelocities(v: Float64Array): boolean {
-    if (!this.findChange()) return false;
-    const { source, impulse, rowCount } = this.problem;
-    for (let row = 0; row < this.jointRows; row++) this.joints.impulse[source[row]] = impulse[row];
-    for (let row = this.jointRows; row < rowCount; row++)
-      this.contacts.data[STRIDE * source[row] + IMPULSE] = impulse[row];
+  private keep(v: Float64Array): true {
+    const { source, impulse, jointRows, rowCount } = this.problem;
+    for (let row = 0; row < jointRows; row++) this.joints.impulse[source[row]] = impulse[row];
+    for (let row = jointRows; row < rowCount; row++) this.contacts.data[STRIDE * source[row] + IMPULSE] = impulse[row];
+    this.unscale();
     this.addChange(1, v);
     return true;
   }
 
-  private findChange(): boolean {
-    const { problem, newton } = this;
-    if (problem.rowCount === 0 || !newton.solve()) return false;
-    for (let body = 0; body < problem.bodyCount; body++)
-      problem.unscale(body, newton.change, 6 * newton.matrix.place[body]);
-    return true;
+  private start(contactPenalty: number): boolean {
+    return this.problem.rowCount > 0 && this.equations.start(contactPenalty);
+  }
+
+  private findChange(yielding: boolean): boolean {
+    if (!this.start(yielding ? YIELDING_PENALTY : PENALTY)) return false;
+    return this.newton.solve(yielding) || this.interior.solve(this.newton.error, yielding);
+  }
+
+  private unscale(): void {
+    const { problem } = this;
+    const { change, matrix } = this.equations;
+    for (let body = 0; body < problem.bodyCount; body++) problem.unscale(body, change, 6 * matrix.place[body]);
   }
 
   private addChange(scale: number, target: Float64Array): void {
-    const { problem, newton } = this;
+    const { problem } = this;
+    const { change, matrix } = this.equations;
     for (let body = 0; body < problem.bodyCount; body++) {
-      const from = 6 * newton.matrix.place[body];
-      for (let k = 0; k < 6; k++) target[6 * problem.mover[body] + k] += scale * newton.change[from + k];
+      const from = 6 * matrix.place[body];
+      for (let k = 0; k < 6; k++) target[6 * problem.mover[body] + k] += scale * change[from + k];
     }
   }
 
@@ -102,7 +135,7 @@ export class DirectSolver {
       this.dynamics.constrained,
     );
     for (let row = begin; row < end; row++) this.gatherJointRow(row, v);
-    this.jointRows = problem.rowCount;
+    problem.jointRows = problem.rowCount;
     for (let i = island.contactBegin; i < contactEnd; i++) this.gatherManifold(i, friction, v);
   }
 

@@ -1,5 +1,6 @@
 import { NONE, type State } from "@trunnion/core";
 import { ROW_MOVERS, ROW_STRIDE } from "@trunnion/joints";
+import { Bound } from "../island.js";
 
 /**
  * The rows of one island over its dynamic bodies, in coordinates in which every mass is 1: a body's change of velocity
@@ -14,6 +15,8 @@ export class Problem {
   scale = new Float64Array(0);
   totalMass = 0;
   rowCount = 0;
+  /** The rows below this are of joints, and the rest of contacts. */
+  jointRows = 0;
   /** By row, of `Bound`. */
   bound = new Uint8Array(0);
   /** By row: how many dynamic bodies it reaches, which ones, and `J S` for each. */
@@ -88,6 +91,18 @@ export class Problem {
     G[g + 3] = sign * (J[angular] * S[s + 3] + J[angular + 1] * S[s + 4] + J[angular + 2] * S[s + 6]);
     G[g + 4] = sign * (J[angular + 1] * S[s + 5] + J[angular + 2] * S[s + 7]);
     G[g + 5] = sign * J[angular + 2] * S[s + 8];
+  }
+
+  /** Sets the bounds of a row of friction from the impulses of its points. */
+  boundFriction(row: number): void {
+    const { support, impulse, impact, grip } = this;
+    const twist = this.bound[row] === Bound.twist;
+    let limit = 0;
+    for (let point = support[2 * row]; point < support[2 * row + 1]; point++) {
+      limit += grip[twist ? point : row] * (impulse[point] + impact[point]);
+    }
+    this.least[row] = -limit;
+    this.most[row] = limit;
   }
 
   /** Replaces the six numbers from `u[at]` on by `S u`. */

@@ -1,5 +1,6 @@
 import { PUSH_OUT_SPEED } from "@trunnion/core";
 import { RowKind } from "@trunnion/joints";
+import type { ContactJacobians } from "../contact-jacobians.js";
 import { type ContactRows, IMPULSE, STRIDE, TARGET } from "../contact-rows.js";
 import type { Island } from "../island.js";
 import type { JointImpulses } from "../joint-impulses.js";
@@ -16,6 +17,7 @@ const STEPS = 2;
 export class Projection {
   constructor(
     private readonly contacts: ContactRows,
+    private readonly jacobians: ContactJacobians,
     private readonly joints: JointImpulses,
     private readonly positions: Positions,
     private readonly direct: DirectSolver,
@@ -24,7 +26,7 @@ export class Projection {
 
   /** Returns whether it has done the whole island. It uses the rows, so their impulses must have been kept as loads. */
   correct(island: Island, h: number, elapsed: number): boolean {
-    const fits = this.direct.fits(island);
+    const fits = this.direct.lifts(island);
     for (let step = 0; step < STEPS; step++) {
       const open = this.measureJoints(island, elapsed);
       if (!open && !(fits && step === 0 && this.overlaps(island))) break;
@@ -47,6 +49,7 @@ export class Projection {
   private overlaps(island: Island): boolean {
     const { points, constraint } = this.contacts;
     for (let i = island.contactBegin; i < island.contactEnd; i++) {
+      if (!this.positions.mayOverlap(i)) continue;
       points.evaluate(constraint[i]);
       for (let point = 0; point < points.count; point++) if (this.positions.excess(i, point) > 0) return true;
     }
@@ -71,7 +74,7 @@ export class Projection {
     const { contacts } = this;
     for (let i = island.contactBegin; i < island.contactEnd; i++) {
       contacts.points.evaluate(contacts.constraint[i]);
-      contacts.prepare(i);
+      this.jacobians.prepare(i);
       for (let row = contacts.first[i]; row < contacts.first[i + 1]; row++) {
         const point = row - contacts.firstPoint[i];
         const excess = point < 0 ? 0 : this.positions.excess(i, point);
