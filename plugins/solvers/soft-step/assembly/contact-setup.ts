@@ -291,6 +291,11 @@ export function prepareContacts(begin: i32, end: i32, thread: i32): void {
     // In a manifold the number of points follows the normal.
     const given = temporary<Quat>();
     rows.gatherFour(manifolds.normalAt(0), given);
+    // These lie in its other lines of the cache. Asked for together, they all arrive in the time of one.
+    const gaps = temporary<Quat>();
+    rows.gatherFour(manifolds.separationAt(0), gaps);
+    armsA.gather(0, contact.armA);
+    armsB.gather(0, contact.armB);
     const counts = given.w;
     const count = i32x4.extract_lane(counts, 0);
     contact.pointCount = count;
@@ -298,13 +303,9 @@ export function prepareContacts(begin: i32, end: i32, thread: i32): void {
     contact.u.copy(contact.normal.perpendicular());
     const v = contact.v;
 
-    const gaps = temporary<Quat>();
-    rows.gatherFour(manifolds.separationAt(0), gaps);
     gaps.y = choose(having(counts, 1), gaps.y, splat(1));
     gaps.z = choose(having(counts, 2), gaps.z, splat(1));
     gaps.w = choose(having(counts, 3), gaps.w, splat(1));
-    armsA.gather(0, contact.armA);
-    armsB.gather(0, contact.armB);
     if (count > 1) centreArms(contact, armsB, v, counts, gaps);
     if (count > 2) {
       unlean(contact.a, contact.armA, having(counts, 2));

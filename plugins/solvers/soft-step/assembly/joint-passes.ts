@@ -3,7 +3,6 @@
 
 import { choose, max4, min4, splat } from "@trunnion/simd/lanes";
 import { clamp4, inverseOrZero, where, zero4 } from "@trunnion/simd/wide-numbers";
-import { Vec3 } from "@trunnion/simd/wide-vectors";
 import { SPIN_AXIS, STICKING_SPEED, Term } from "layout";
 import { Drive, Joint, Row } from "./joint";
 import { follow } from "./joint-geometry";
@@ -65,19 +64,6 @@ import { enter, Step } from "./step";
   return change + (row.impulse - old);
 }
 
-/**
- * The mean velocity of an anchor over the substep, as it goes round its arc. Holding that, and not the velocity at the
- * start, is RATTLE (Andersen 1983): the relaxing pass then takes no energy from a swing.
- */
-/* @inline */ function alongArc(velocity: Motion, arm: Vec3, h: v128): Vec3 {
-  const turning = velocity.angular.cross(arm);
-  // The series holds only for small turns, and fades out past a radian.
-  const half = h / (splat(2) + splat(2) * h * h * velocity.angular.dot(velocity.angular));
-  const mean = velocity.linear + turning;
-  mean.addScaled(velocity.angular.cross(turning), half);
-  return mean;
-}
-
 /** Bundles of one colour can come in any order, but the one that holds the overflow cannot. */
 /* @inline */ function jointAt(step: Step, begin: i32, end: i32, i: i32, backwards: bool): Joint {
   return changetype<Joint>(step.bundle(backwards ? begin + end - 1 - i : i));
@@ -111,7 +97,7 @@ export function pushJoints(begin: i32, end: i32, thread: i32, backwards: bool): 
       joint.applyRow(row, a, b, ofA, ofB, solveRow(step, row, a, b, true));
     }
     if (isPinned(joint.signature)) {
-      const parting = alongArc(b, joint.b.arm, step.h) - alongArc(a, joint.a.arm, step.h);
+      const parting = b.atArm(joint.b.arm) - a.atArm(joint.a.arm);
       parting.addScaled(joint.offset, softness.bias);
       const impulse = (joint.pinImpulse - joint.pin.solve(parting)) * softness.scale;
       joint.applyPin(a, b, ofA, ofB, impulse - joint.pinImpulse);

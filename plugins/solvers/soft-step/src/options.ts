@@ -36,7 +36,7 @@ export const options = {
   },
   jointDamping: {
     description: "The damping ratio of a joint's locks and limits.",
-    default: 10,
+    default: 4,
     min: 0,
     max: 1000,
   },

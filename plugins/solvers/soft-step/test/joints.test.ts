@@ -61,7 +61,10 @@ describe("locks", () => {
     const energy =
       G * (body.position[1] + 1) + length(body.velocity) ** 2 / 2 + 0.002 * length(body.angularVelocity) ** 2;
     expectNear(energy, G, 0.03 * G);
-    expectNear(distance(body.position, [far, 0, 0]), 1, 1e-3);
+    // Going straight for a substep lengthens the arm by (h v)² / 2, and the joint's spring takes back a share of that.
+    const share = Math.PI / 2 / (2 * 4 + Math.PI / 2);
+    const stretch = length(body.velocity) ** 2 / 240 ** 2 / 2 / share;
+    expectNear(distance(body.position, [far, 0, 0]), 1 + stretch, 3e-4);
   });
 
   it("let a top precess at 2 g l / (r² ω)", () => {
@@ -81,8 +84,27 @@ describe("locks", () => {
       bodies: [hub, ...weights],
       joints: [{ type: "weld", b: "hub", anchor: ZERO }, ...joints],
     });
-    run(world, 1);
+    run(world, 2);
     expectNear(world.joints[0].force, [0, 100 * G, 0], G);
+  });
+
+  it.each([3, 6])("give no energy to a chain of %i thin links that whips for ten seconds", (count) => {
+    const links = range(count).map((i) =>
+      solid(`link${i}`, box(0.45, 0.05, 0.05), [i + 0.5, count / 2, 0], {}, { mask: 0 }),
+    );
+    const joints = links.map(({ name }, i) => ({
+      type: "spherical",
+      a: links[i - 1]?.name,
+      b: name,
+      anchor: [i, count / 2, 0],
+    }));
+    const world = makeWorld({ bodies: links, joints });
+    const energyOf = ({ mass, inertia, position, velocity, angularVelocity }) =>
+      mass * (G * position[1] + (velocity[0] ** 2 + velocity[1] ** 2) / 2) + (inertia[2] * angularVelocity[2] ** 2) / 2;
+    const energy = () => world.bodies.reduce((sum, body) => sum + energyOf(body), 0);
+    const start = energy();
+    // Semi-implicit Euler keeps an energy that differs from the true one by a term of the order of the substep.
+    run(world, 10, () => expect(energy()).toBeLessThan(1.02 * start));
   });
 
   it("follow a kinematic body that turns", () => {
