@@ -4,7 +4,7 @@ import { abs4, cross, dot, lanesOf, subtractPoints, vector, xxxx, yyyy, zzzz } f
 import { LANES, nodes, Outcome, shapes, triangles } from "layout";
 import { vectorsAt } from "./polyhedron";
 import { MARGIN, Pair } from "./records";
-import { Facet, MOST_FACETS, Terrain } from "./surface-records";
+import { Facet, MOST_FACETS, MOST_PENDING, Terrain } from "./surface-records";
 
 /** Coordinates in f32 are right to this share of themselves, with room to spare. */
 const ROUNDING: f32 = 4e-7;
@@ -20,7 +20,6 @@ const ROUNDING: f32 = 4e-7;
   facet.c = subtractPoints(corners + 6 * sizeof<f64>(), origin);
   facet.normal = vector(<f32>x, <f32>y, <f32>z);
   facet.offset = <f32>(triangles.plane(triangle, 3) - (x * pair.offsetX + y * pair.offsetY + z * pair.offsetZ));
-  facet.triangle = triangle;
   facet.exposed = triangles.frontEdges(triangle);
 }
 
@@ -33,10 +32,11 @@ export function findFacets(pair: Pair, terrain: Terrain, low: v128, high: v128):
   const from = pair.offset + low - padding;
   const to = pair.offset + high + padding;
   let count = 0;
-  let depth = 1;
   terrain.setPending(0, shapes.root(pair.shapeA));
-  while (depth > 0) {
-    const node = terrain.pending(--depth);
+  // Level by level, so that the processor can fetch a level's nodes, and then the triangles, all at once.
+  for (let next = 0, end = 1; next < end; next++) {
+    if (end > MOST_PENDING - LANES) return Outcome.needsKit;
+    const node = terrain.pending(next);
     const least = vectorsAt(nodes.lowAt(node));
     const most = vectorsAt(nodes.highAt(node));
     const inX = v128.and(least.x <= xxxx(to), most.x >= xxxx(from));
@@ -44,16 +44,17 @@ export function findFacets(pair: Pair, terrain: Terrain, low: v128, high: v128):
     const inZ = v128.and(least.z <= zzzz(to), most.z >= zzzz(from));
     for (let lanes = lanesOf(v128.and(v128.and(inX, inY), inZ)); lanes; lanes &= lanes - 1) {
       const child = nodes.child(node, ctz(lanes));
-      if (child > 0) terrain.setPending(depth++, child);
+      if (child > 0) terrain.setPending(end++, child);
       else if (child < 0) {
         if (count === MOST_FACETS) return Outcome.needsKit;
-        loadFacet(pair, ~child, terrain.facet(count++));
+        terrain.facet(count++).triangle = ~child;
       } else {
         pair.wanted = node * LANES + ctz(lanes);
         return Outcome.needsBranch;
       }
     }
   }
+  for (let i = 0; i < count; i++) loadFacet(pair, terrain.facet(i).triangle, terrain.facet(i));
   terrain.facetCount = count;
   return Outcome.done;
 }

@@ -35,30 +35,45 @@ const RELATIVE_SLOP: f32 = 0.02;
 /** The point on a rolling cylinder or cone is fixed in neither shape, so such a pair may drift only this share. */
 const ROLLING_SHARE: f32 = 0.02;
 
+/** Of each thread. Whole lines of the cache, so that no two share one. */
 export function workspaceBytes(): usize {
-  return WORKSPACE_BYTES + TERRAIN_BYTES;
+  return (WORKSPACE_BYTES + TERRAIN_BYTES + 63) & ~63;
 }
 
 /** `recycleDistance` is zero to recycle nothing. */
-export function prepare(recycleDistance: f32): void {
-  changetype<Pair>(workspace.bytesAt(0)).recycleDistance = recycleDistance;
+export function prepare(thread: i32, recycleDistance: f32): void {
+  layOut(changetype<usize>(pairOf(thread))).recycleDistance = recycleDistance;
 }
 
-/** Updates the active contacts in `[begin, end)`. Lists in `deferred`, from `begin` on, those that it must leave. */
-export function collideRange(begin: i32, end: i32): i32 {
-  const pair = layOut(workspace.bytesAt(0));
-  let count = 0;
+/* @inline */ function pairOf(thread: i32): Pair {
+  return changetype<Pair>(workspace.bytesAt(0) + <usize>thread * workspaceBytes());
+}
+
+/** Updates the active contacts in `[begin, end)`, and notes what became of each in the same row of `deferred`. */
+export function collideRange(begin: i32, end: i32, thread: i32): void {
+  const pair = pairOf(thread);
   for (let i = begin; i < end; i++) {
-    const contact = activeContacts.row(i);
-    const outcome = update(pair, contact);
-    if (outcome !== Outcome.done) defer(pair, begin + count++, outcome);
+    const outcome = update(pair, activeContacts.row(i));
+    if (outcome === Outcome.done) deferred.setOutcome(i, Outcome.done);
+    else defer(pair, i, outcome);
   }
-  return count;
+}
+
+/** Keeps in `deferred` only the contacts that are not done, in their order. */
+export function listDeferred(): void {
+  let count = 0;
+  for (let i = 0, end = activeContacts.count(); i < end; i++) {
+    if (deferred.outcome(i) === Outcome.done) continue;
+    deferred.setContact(count, deferred.contact(i));
+    deferred.setWanted(count, deferred.wanted(i));
+    deferred.setOutcome(count++, deferred.outcome(i));
+  }
+  deferred.setCount(count);
 }
 
 /** Tries the contact in a row of `deferred` again, and notes there what became of it. */
 export function retry(entry: i32): void {
-  const pair = layOut(workspace.bytesAt(0));
+  const pair = pairOf(0);
   defer(pair, entry, update(pair, deferred.contact(entry)));
 }
 
@@ -70,7 +85,7 @@ function defer(pair: Pair, entry: i32, outcome: i32): void {
 
 /** Remembers a contact that the collision kit has just written, so that it can be recycled. */
 export function adopt(contact: i32): void {
-  const pair = layOut(workspace.bytesAt(0));
+  const pair = pairOf(0);
   orient(pair, contact);
   locate(pair);
   const count = manifolds.pointCount(contacts.manifold(contact));

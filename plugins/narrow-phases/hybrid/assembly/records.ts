@@ -199,8 +199,8 @@ export class Pair {
 const POINTS_BYTES = offsetof<Points>() + <usize>(MOST_POINTS + 1) * sizeOf<Point>();
 const PATCH = sizeOf<Pair>() + 2 * sizeOf<Segment>() + sizeOf<Axes>() + sizeOf<Simplex>();
 const EDGES = PATCH + 3 * POINTS_BYTES;
-const EDGE_NUMBERS = EDGES + MOST_EDGE_BLOCKS * offsetof<EdgeBlock>();
-export const WORKSPACE_BYTES = EDGE_NUMBERS + MOST_EDGE_BLOCKS * LANES * sizeof<i32>();
+const EDGE_NUMBERS = EDGES + <usize>MOST_EDGE_BLOCKS * offsetof<EdgeBlock>();
+export const WORKSPACE_BYTES = EDGE_NUMBERS + <usize>(MOST_EDGE_BLOCKS * LANES) * sizeof<i32>();
 
 /** Points the pair that lies at `address` at the records that follow it. */
 export function layOut(address: usize): Pair {

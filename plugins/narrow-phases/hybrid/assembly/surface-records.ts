@@ -6,12 +6,11 @@ import { MARGIN, Point, Points, sizeOf } from "./records";
 export const MOST_FACETS = 512;
 export const MOST_TOUCHES = 1024;
 export const MOST_CLUSTERS = 16;
+/** The nodes that one search enters. */
+export const MOST_PENDING = 2048;
 
 /** Further planes cover nothing. */
 export const MOST_COVERS = 16;
-
-/** A search leaves three nodes waiting at each level, and the tree that is copied has fewer than 80. */
-const MOST_PENDING = 256;
 
 /** A triangle, anticlockwise about its normal. */
 @unmanaged
@@ -144,7 +143,7 @@ export class Terrain {
 }
 
 const PENDING = sizeOf<Terrain>();
-const COVERS = PENDING + max(MOST_PENDING, MOST_FACETS) * sizeof<i32>();
+const COVERS = PENDING + <usize>max(MOST_PENDING, MOST_FACETS) * sizeof<i32>();
 const CLUSTERS = COVERS + <usize>MOST_COVERS * sizeOf<Cover>();
 const FACETS = CLUSTERS + <usize>MOST_CLUSTERS * CLUSTER_BYTES;
 const TOUCHES = FACETS + <usize>MOST_FACETS * sizeOf<Facet>();

@@ -10,6 +10,7 @@ import {
   OPTIONS,
   type OptionSchema,
   type OptionValues,
+  type RangeTask,
   SHAPE_LIBRARY,
   type Shape,
   type ShapeLibrary,
@@ -18,6 +19,8 @@ import {
   TABLES,
   type TableOf,
   type Tables,
+  THREADS,
+  type Threads,
 } from "@trunnion/core";
 import { defineModule, type SimdInstance } from "@trunnion/simd";
 import { layout, Outcome } from "./layout.js";
@@ -43,11 +46,15 @@ export const options = {
 /** See `assembly/index.ts`. */
 interface Calls {
   workspaceBytes(): number;
-  prepare(recycleDistance: number): void;
-  collideRange(begin: number, end: number): number;
+  prepare(thread: number, recycleDistance: number): void;
+  collideRange: RangeTask;
+  listDeferred(): void;
   retry(entry: number): void;
   adopt(contact: number): void;
 }
+
+/** The fewest contacts that are worth handing to another thread. */
+const GRAIN = 64;
 
 type Layouts = typeof layout.tables;
 
@@ -69,6 +76,7 @@ export class Hybrid implements NarrowPhase {
     @inject(SHAPE_LIBRARY) private readonly library: ShapeLibrary,
     @inject(CONTACT_RECORD) private readonly record: Contacts,
     @inject(PAIR_COLLIDER) private readonly kit: PairCollider,
+    @inject(THREADS) private readonly threads: Threads,
     @inject(OPTIONS) { recycle, recycleDistance }: OptionValues<typeof options>,
   ) {
     const { bodies, colliders, contacts, manifolds, activeContacts } = state;
@@ -92,14 +100,16 @@ export class Hybrid implements NarrowPhase {
   collide(): void {
     const { count } = this.state.activeContacts;
     if (count === 0) return;
+    const { threads, module } = this;
     const { deferred, workspace } = this.own;
     this.copies.synchronize();
     this.sizeCaches();
     deferred.resize(0);
     deferred.reserve(count);
-    workspace.resize(this.module.calls.workspaceBytes());
-    this.module.calls.prepare(this.recycleDistance);
-    deferred.count = this.module.calls.collideRange(0, count);
+    workspace.resize(threads.count * module.calls.workspaceBytes());
+    for (let thread = 0; thread < threads.count; thread++) module.calls.prepare(thread, this.recycleDistance);
+    threads.run(module, "collideRange", 0, count, GRAIN);
+    module.calls.listDeferred();
     for (let entry = 0; entry < deferred.count; entry++) this.finish(entry);
   }
 

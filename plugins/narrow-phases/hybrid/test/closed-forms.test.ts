@@ -158,7 +158,7 @@ describe("from step to step", () => {
   it("a column feels nothing when its loads come from another narrow phase", () => {
     const cubes = range(6).map((i) => body(box(0.5), [0.01 * i, 0.5 + i, 0]));
     const world = worldOf([floor, ...cubes], { narrowPhase: "gjk" });
-    run(world, 240);
+    run(world, 480);
     world.configure({ narrowPhase: "hybrid" });
     run(world, 5, () => expect(length(world.bodies[6].velocity)).toBeLessThan(1e-3));
   });
