@@ -8,8 +8,7 @@ import { Collider } from "./collider.js";
 import type { QueryFilter } from "./query-types.js";
 
 /** The keys that one kind of query takes. */
-export const queryKeys = (...own: string[]): ReadonlySet<string> =>
-  new Set([...own, "mask", "exclude", "filter", "triggers"]);
+export const queryKeys = (...own: string[]): readonly string[] => [...own, "mask", "exclude", "filter", "triggers"];
 
 function refuse(path: string, wanted: string, value: unknown): never {
   throw new TrunnionError("invalid-value", path, `expected ${wanted}, got ${quote(value)}`);
@@ -26,14 +25,18 @@ export class ColliderFilter {
   private mask = 0;
   private refused = 0;
   private readonly excluded = new Set<number>();
+  private excludes = false;
   private filter: QueryFilter["filter"];
 
   constructor(private readonly kernel: Kernel) {}
 
-  read(query: QueryFilter, keys: ReadonlySet<string>): void {
+  read(query: QueryFilter, keys: readonly string[]): void {
     if (!isRecord(query as unknown)) refuse("query", "an object", query);
     for (const key in query) {
-      if (!keys.has(key)) throw new TrunnionError("unknown-key", key, `unknown key${suggest(key, keys)}`);
+      // Searching the short list is quicker than a set, as the names are compared by address.
+      let place = 0;
+      while (place < keys.length && keys[place] !== key) place++;
+      if (place === keys.length) throw new TrunnionError("unknown-key", key, `unknown key${suggest(key, keys)}`);
     }
     const { mask = -1, exclude, filter, triggers = false } = query;
     if (!Number.isInteger(mask) || mask < -0x8000_0000 || mask > 0xffff_ffff) refuse("mask", "32 bits", mask);
@@ -42,7 +45,8 @@ export class ColliderFilter {
     this.mask = mask | 0;
     this.refused = triggers ? 0 : ColliderFlag.trigger;
     this.filter = filter;
-    if (this.excluded.size > 0) this.excluded.clear();
+    if (this.excludes) this.excluded.clear();
+    this.excludes = exclude !== undefined;
     if (exclude !== undefined) for (const entry of Array.isArray(exclude) ? exclude : [exclude]) this.exclude(entry);
   }
 
@@ -50,7 +54,7 @@ export class ColliderFilter {
     const { kernel, excluded, filter } = this;
     const { flags, group, body, id } = kernel.state.colliders.columns;
     if (flags[collider] & this.refused || (this.mask !== -1 && !(group[collider] & this.mask))) return false;
-    if (excluded.size > 0 && (excluded.has(id[collider]) || excluded.has(kernel.bodies.at(body[collider]).id)))
+    if (this.excludes && (excluded.has(id[collider]) || excluded.has(kernel.bodies.at(body[collider]).id)))
       return false;
     if (!filter) return true;
     try {

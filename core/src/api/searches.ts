@@ -2,7 +2,7 @@ import { LIMITS, NONE } from "../constants.js";
 import { pathTo, TrunnionError } from "../errors.js";
 import { normalizeDirection, readNumbers, readRotation, readVector, readVectorInto } from "../input/numbers.js";
 import type { Kernel } from "../kernel.js";
-import { vec3 } from "../math/vector.js";
+import type { Vec3 } from "../math/vector.js";
 import { Hit, SHAPE_TESTS, SHAPE_TYPES, type Shape, type ShapeTests } from "../slots/geometry.js";
 import { Layer, Probe, type Visit } from "../slots/query.js";
 import { ColliderFilter, queryKeys, readMaxDistance } from "./query-filter.js";
@@ -131,7 +131,7 @@ export class Searches {
     return this.takeFound();
   }
 
-  private begin(query: QueryFilter, keys: ReadonlySet<string>): void {
+  private begin(query: QueryFilter, keys: readonly string[]): void {
     this.kernel.checkSearchable();
     this.filter.read(query, keys);
   }
@@ -146,7 +146,7 @@ export class Searches {
     this.begin(query, RAY_KEYS);
     readVectorInto(query.origin, "origin", origin);
     this.readDirection(query);
-    for (let axis = 0; axis < 3; axis++) extent[axis] = 0;
+    extent[0] = extent[1] = extent[2] = 0;
     return readMaxDistance(query.maxDistance);
   }
 
@@ -156,7 +156,7 @@ export class Searches {
     return readMaxDistance(query.maxDistance);
   }
 
-  private readShape(query: OverlapQuery, keys: ReadonlySet<string>): void {
+  private readShape(query: OverlapQuery, keys: readonly string[]): void {
     const { kernel, pose, box } = this;
     this.begin(query, keys);
     pose.set(readVector(query.position ?? [0, 0, 0], "position"));
@@ -224,8 +224,11 @@ export class Searches {
   private hitOf(row: number, { distance, point, normal, triangle }: Hit): QueryHit {
     const { bodies, colliders, state } = this.kernel;
     const body = bodies.at(state.colliders.columns.body[row]);
-    const hit = { body, collider: colliders.at(row), distance, point: vec3.read(point), normal: vec3.read(normal) };
-    return triangle === NONE ? hit : { ...hit, triangle };
+    const collider = colliders.at(row);
+    const at: Vec3 = [point[0], point[1], point[2]];
+    const facing: Vec3 = [normal[0], normal[1], normal[2]];
+    if (triangle === NONE) return { body, collider, distance, point: at, normal: facing };
+    return { body, collider, distance, point: at, normal: facing, triangle };
   }
 
   private closest(): QueryHit | null {

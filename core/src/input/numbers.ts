@@ -39,7 +39,12 @@ function readComponents(value: unknown, path: string, size: number, out: { [inde
 
 /** Checks a vector and writes it to `out`. */
 export function readVectorInto(value: unknown, path: string, out: Float64Array): void {
-  readComponents(value, path, 3, out);
+  // The general routine meets every kind of array, which makes it several times slower.
+  if (Array.isArray(value) && value.length === 3 && isNumber(value[0]) && isNumber(value[1]) && isNumber(value[2])) {
+    out[0] = value[0];
+    out[1] = value[1];
+    out[2] = value[2];
+  } else readComponents(value, path, 3, out);
 }
 
 /** Checks a vector and copies it. */
@@ -50,7 +55,7 @@ export function readVector(value: unknown, path: string): Vec3 {
 }
 
 /** Scales the first three numbers of `vector` to unit length, however small they are. Refuses zero. */
-export function normalizeDirection(vector: { [index: number]: number }, path: string): void {
+export function normalizeDirection(vector: Float64Array, path: string): void {
   const largest = Math.max(Math.abs(vector[0]), Math.abs(vector[1]), Math.abs(vector[2]));
   if (largest === 0) throw new TrunnionError("invalid-value", path, "expected a direction, got a zero vector");
   const x = vector[0] / largest;
@@ -64,9 +69,10 @@ export function normalizeDirection(vector: { [index: number]: number }, path: st
 
 /** Checks a direction and gives it as a unit vector. */
 export function readDirection(value: unknown, path: string): Vec3 {
-  const out = readVector(value, path);
+  const out = new Float64Array(3);
+  readComponents(value, path, 3, out);
   normalizeDirection(out, path);
-  return out;
+  return [out[0], out[1], out[2]];
 }
 
 /** Checks a rotation and gives it as a unit quaternion. */

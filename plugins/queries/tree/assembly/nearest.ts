@@ -5,7 +5,7 @@
 // distance is shortened by more than rounding can lengthen it.
 import { max4, min4, splat } from "@trunnion/simd/lanes";
 import { EMPTY, Node, nodeAt, rootOf, TOP } from "@trunnion/trees/node";
-import { Layer, NONE, pending } from "layout";
+import { Layer, NONE, pending, search } from "layout";
 
 /** Four roundings to f32, of which placing a side of the probe takes two. */
 /* @inline */ const WIDEN: f32 = 2 * f32.EPSILON;
@@ -120,34 +120,26 @@ let height: i32 = 0;
   return NONE;
 }
 
-export function nextAlong(reach: f32): i32 {
-  return next(reach, true);
+export function nextAlong(): i32 {
+  return next(search.reach(0), true);
 }
 
-export function nextNear(reach: f32): i32 {
-  return next(reach, false);
+export function nextNear(): i32 {
+  return next(search.reach(0), false);
 }
 
-/* @inline */ function pointOf(x: f32, y: f32, z: f32): v128 {
-  return min4(max4(f32x4(x, y, z, 0), splat(-FURTHEST)), splat(FURTHEST));
+/* @inline */ function vectorAt(address: usize, fourth: f32): v128 {
+  return f32x4(load<f32>(address), load<f32>(address, sizeof<f32>()), load<f32>(address, 2 * sizeof<f32>()), fourth);
 }
 
-export function firstAlong(
-  x: f32,
-  y: f32,
-  z: f32,
-  directionX: f32,
-  directionY: f32,
-  directionZ: f32,
-  extentX: f32,
-  extentY: f32,
-  extentZ: f32,
-  reach: f32,
-  layers: i32,
-): i32 {
-  const origin = pointOf(x, y, z);
-  const extent = f32x4(extentX, extentY, extentZ, 0);
-  const inverse = splat(1) / f32x4(directionX, directionY, directionZ, 1);
+/* @inline */ function originOfSearch(): v128 {
+  return min4(max4(vectorAt(search.originAt(0), 0), splat(-FURTHEST)), splat(FURTHEST));
+}
+
+export function firstAlong(layers: i32): i32 {
+  const origin = originOfSearch();
+  const extent = vectorAt(search.extentAt(0), 0);
+  const inverse = splat(1) / vectorAt(search.directionAt(0), 1);
   inverseX = v128.shuffle<f32>(inverse, inverse, 0, 0, 0, 0);
   inverseY = v128.shuffle<f32>(inverse, inverse, 1, 1, 1, 1);
   inverseZ = v128.shuffle<f32>(inverse, inverse, 2, 2, 2, 2);
@@ -157,12 +149,12 @@ export function firstAlong(
   entryZ = offsetof<Node>("lowZ") ^ (OPPOSITE * ((backwards >> 2) & 1));
   const lead = v128.or(extent + (f32x4.abs(origin) + extent) * splat(WIDEN), v128.and(inverse, splat(-0.0)));
   start(layers, origin + lead, origin - lead);
-  return nextAlong(reach);
+  return nextAlong();
 }
 
-export function firstNear(x: f32, y: f32, z: f32, reach: f32, layers: i32): i32 {
-  const point = pointOf(x, y, z);
+export function firstNear(layers: i32): i32 {
+  const point = originOfSearch();
   const lead = f32x4.abs(point) * splat(WIDEN);
   start(layers, point + lead, point - lead);
-  return nextNear(reach);
+  return nextNear();
 }

@@ -11,13 +11,13 @@ import { WASM } from "./wasm.gen.js";
 
 type Xyz = [x: number, y: number, z: number];
 
-/** A search by distance gives one collider at each call, or `NONE` when no more are within `reach`. */
+/** A search by distance gives one collider at each call, or `NONE` when no more are within its reach. */
 interface Exports {
   updateForest(): void;
-  firstAlong(...search: [...origin: Xyz, ...direction: Xyz, ...extent: Xyz, reach: number, layers: number]): number;
-  nextAlong(reach: number): number;
-  firstNear(...search: [...point: Xyz, reach: number, layers: number]): number;
-  nextNear(reach: number): number;
+  firstAlong(layers: number): number;
+  nextAlong(): number;
+  firstNear(layers: number): number;
+  nextNear(): number;
   /** Fills `found`, and returns its length. */
   overlap(...search: [...low: Xyz, ...high: Xyz, layers: number]): number;
 }
@@ -27,11 +27,18 @@ const instantiate = defineModule<typeof layout.tables, Exports>(WASM, layout);
 /** The stack holds disjoint subtrees, so no more than there are leaves, besides two roots and one store of four lanes. */
 const STACK_SPARE = 6;
 
+function copy(from: Float64Array, to: Float32Array): void {
+  to[0] = from[0];
+  to[1] = from[1];
+  to[2] = from[2];
+}
+
 @injectable()
 class TreeQuery implements Query {
   private readonly forest: ForestTables;
   private readonly pending: TableOf<typeof layout.tables.pending>;
   private readonly found: RowList;
+  private readonly search: TableOf<typeof layout.tables.search>;
   /** Started by the first update, so that a world that never searches does not pay for it. */
   private module: SimdInstance<Exports> | undefined = undefined;
 
@@ -42,11 +49,13 @@ class TreeQuery implements Query {
     this.forest = createForest(tables, state);
     this.pending = tables.create(layout.tables.pending);
     this.found = tables.create(layout.tables.found);
+    this.search = tables.create(layout.tables.search);
+    this.search.push();
   }
 
   update(changed: RowList): void {
-    const { forest, pending, found } = this;
-    this.module ??= instantiate(this.tables, { ...forest, pending, found });
+    const { forest, pending, found, search } = this;
+    this.module ??= instantiate(this.tables, { ...forest, pending, found, search });
     listChanges(forest, changed);
     pending.reserve(forest.leaves.count + STACK_SPARE);
     found.reserve(forest.leaves.count + 1);
@@ -56,12 +65,15 @@ class TreeQuery implements Query {
   cast(probe: Probe, maxDistance: number, layers: number, visit: Visit): void {
     if (!this.module) return;
     const { calls } = this.module;
-    const { origin: o, direction: d, extent: e } = probe;
-    let collider = calls.firstAlong(o[0], o[1], o[2], d[0], d[1], d[2], e[0], e[1], e[2], maxDistance, layers);
-    while (collider !== NONE) {
-      const reach = visit(collider);
-      if (reach < 0) return;
-      collider = calls.nextAlong(reach);
+    const { origin, direction, extent, reach } = this.search.columns;
+    copy(probe.origin, origin);
+    copy(probe.direction, direction);
+    copy(probe.extent, extent);
+    reach[0] = maxDistance;
+    for (let collider = calls.firstAlong(layers); collider !== NONE; collider = calls.nextAlong()) {
+      const wanted = visit(collider);
+      if (wanted < 0) return;
+      reach[0] = wanted;
     }
   }
 
@@ -75,11 +87,13 @@ class TreeQuery implements Query {
   near(point: Float64Array, maxDistance: number, layers: number, visit: Visit): void {
     if (!this.module) return;
     const { calls } = this.module;
-    let collider = calls.firstNear(point[0], point[1], point[2], maxDistance, layers);
-    while (collider !== NONE) {
-      const reach = visit(collider);
-      if (reach < 0) return;
-      collider = calls.nextNear(reach);
+    const { origin, reach } = this.search.columns;
+    copy(point, origin);
+    reach[0] = maxDistance;
+    for (let collider = calls.firstNear(layers); collider !== NONE; collider = calls.nextNear()) {
+      const wanted = visit(collider);
+      if (wanted < 0) return;
+      reach[0] = wanted;
     }
   }
 }
