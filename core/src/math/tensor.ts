@@ -7,7 +7,14 @@ type Numbers = ArrayLike<number>;
 type Output = { [index: number]: number };
 
 /** Writes `R T Rᵀ` for the tensor at `t[at]` and the rotation at `q[qAt]`. Allocates nothing. */
-export function rotateTensorInto(t: Numbers, at: number, q: Numbers, qAt: number, out: Output, outAt: number): void {
+export function rotateTensorInto(
+  t: Float64Array,
+  at: number,
+  q: Float64Array,
+  qAt: number,
+  out: Float64Array,
+  outAt: number,
+): void {
   const x = q[qAt];
   const y = q[qAt + 1];
   const z = q[qAt + 2];
@@ -64,6 +71,8 @@ export function invertTensorInto(t: Numbers, at: number, out: Output, outAt: num
   out[outAt + 5] = (xy * xz - xx * yz) * scale;
 }
 
+const operands = new Float64Array(10);
+
 /** Arithmetic on symmetric tensors. Every result is a new array. */
 export const tensor = {
   /** The six numbers from `array[at]` on. */
@@ -85,9 +94,11 @@ export const tensor = {
   ],
   /** `R T Rᵀ`. */
   rotate(t: Numbers, q: Numbers): Tensor {
-    const out = tensor.read(t);
-    rotateTensorInto(t, 0, q, 0, out, 0);
-    return out;
+    // One kind of array for every caller keeps the routine fast for the step.
+    operands.set(t);
+    operands.set(q, 6);
+    rotateTensorInto(operands, 0, operands, 6, operands, 0);
+    return tensor.read(operands);
   },
   /** The inertia of 1 kg at `r`, about the origin. */
   ofPoint: (r: Numbers): Tensor => [

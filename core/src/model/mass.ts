@@ -1,4 +1,5 @@
 import { LIMITS } from "../constants.js";
+import { copySix } from "../math/copy.js";
 import { invertTensorInto, rotateTensorInto, type Tensor, tensor } from "../math/tensor.js";
 import { quat, type Vec3, vec3 } from "../math/vector.js";
 import type { Shape, ShapeLibrary } from "../slots/geometry.js";
@@ -107,12 +108,14 @@ export function worldInverseInertia(
   at: number,
 ): void {
   const flags = bodies.flags[body];
-  if (!(flags & ROTATION_LOCKS)) {
-    if (flags & BodyFlag.isotropic) for (let i = 0; i < 6; i++) out[at + i] = bodies.inverseInertia[6 * body + i];
-    else rotateTensorInto(bodies.inverseInertia, 6 * body, q, qAt, out, at);
-    return;
-  }
-  rotateTensorInto(bodies.inertia, 6 * body, q, qAt, out, at);
+  if (flags & ROTATION_LOCKS) {
+    rotateTensorInto(bodies.inertia, 6 * body, q, qAt, out, at);
+    invertFreeAxes(flags, out, at);
+  } else if (flags & BodyFlag.isotropic) copySix(bodies.inverseInertia, 6 * body, out, at);
+  else rotateTensorInto(bodies.inverseInertia, 6 * body, q, qAt, out, at);
+}
+
+function invertFreeAxes(flags: number, out: Float64Array, at: number): void {
   const x = flags & BodyFlag.lockRotation;
   const y = flags & (BodyFlag.lockRotation << 1);
   const z = flags & (BodyFlag.lockRotation << 2);

@@ -1,6 +1,7 @@
 import { LIMITS, NONE, SPECULATIVE_DISTANCE } from "../constants.js";
 import { rotateInto } from "../math/vector.js";
 import { append } from "../memory/rows.js";
+import { Scratch } from "../memory/scratch.js";
 import type { Shape, ShapeLibrary, ShapeTypes } from "../slots/geometry.js";
 import { Box, ColliderFlag } from "../state/colliders.js";
 import type { State } from "../state/state.js";
@@ -20,6 +21,7 @@ const clamp = (x: number): number => Math.max(-FARTHEST, Math.min(FARTHEST, x));
 
 /** Keeps the colliders' poses and fat boxes in step with their bodies. Any of its calls may move tables. */
 export class Placement {
+  private readonly scratch = new Scratch();
   private readonly tight = new Float64Array(6);
 
   constructor(
@@ -29,14 +31,27 @@ export class Placement {
     private readonly gate: QueryGate,
   ) {}
 
-  /** Places the colliders of a body whose surface has moved by at most `travel`. */
-  follow(body: number, travel: number): void {
-    const colliders = this.state.colliders.columns;
-    for (let row = this.state.bodies.columns.firstCollider[body]; row !== NONE; row = colliders.next[row]) {
-      this.pose(row, body);
-      colliders.slack[row] -= travel;
-      if (colliders.slack[row] < 0 && !this.stillFits(row)) this.enclose(row);
+  /** Places the colliders of `count` bodies, whose surfaces have moved by at most `travel`. */
+  followAll(bodies: Int32Array, travel: Float64Array, count: number): void {
+    const { firstCollider } = this.state.bodies.columns;
+    const { next, slack } = this.state.colliders.columns;
+    // Only the second loop may move tables.
+    const strained = this.scratch.int32("strained", this.state.colliders.capacity);
+    let strainedCount = 0;
+    for (let i = 0; i < count; i++) {
+      const body = bodies[i];
+      for (let row = firstCollider[body]; row !== NONE; row = next[row]) {
+        this.pose(row, body);
+        slack[row] -= travel[i];
+        if (slack[row] < 0) strained[strainedCount++] = row;
+      }
     }
+    for (let i = 0; i < strainedCount; i++) if (!this.stillFits(strained[i])) this.enclose(strained[i]);
+  }
+
+  /** The same for one body. */
+  follow(body: number, travel: number): void {
+    this.followAll(this.scratch.int32("body", 1).fill(body), this.scratch.float64("travel", 1).fill(travel), 1);
   }
 
   /** Places a collider and gives it a new box. */

@@ -75,18 +75,20 @@ export const MANIFOLDS = defineTable({
     frictionLoad: f32(3),
     /** The torque of friction about the normal (N m). */
     twistLoad: f32(),
-    /** The torque of rolling friction (N m). */
-    rollingLoad: f32(4),
     /** The gap at each point, negative where the shapes overlap. */
     separation: f32(MANIFOLD_POINTS),
     /** The normal force at each point (N). */
     normalLoad: f32(MANIFOLD_POINTS),
+    /** Names the features that make each point, so that it is known again in the next step. */
+    feature: u32(MANIFOLD_POINTS),
     /** Each point, midway between the surfaces, from the centre of mass of a: x, y, z for each. */
     armA: f32(3 * MANIFOLD_POINTS),
     /** The same points from the centre of mass of b. */
     armB: f32(3 * MANIFOLD_POINTS),
-    /** Names the features that make each point, so that it is known again in the next step. */
-    feature: u32(MANIFOLD_POINTS),
+    /** The torque of rolling friction (N m). */
+    rollingLoad: f32(4),
+    /** Zeros, which make a row exactly four lines of the processor's cache. */
+    padding: f32(4),
   },
 });
 

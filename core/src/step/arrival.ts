@@ -1,4 +1,5 @@
 import { LIMITS } from "../constants.js";
+import { copyFour, copySix } from "../math/copy.js";
 import { rotateInto } from "../math/vector.js";
 import { Scratch } from "../memory/scratch.js";
 import type { Placement } from "../model/placement.js";
@@ -14,12 +15,13 @@ const STOPPED_TURN = Math.PI / 4;
 
 /** Whether the centre at `center[at]` and the six velocities at `velocity[velocityAt]` are finite and within bounds. */
 export function withinBounds(center: Float64Array, at: number, velocity: Float64Array, velocityAt: number): boolean {
-  for (let i = 0; i < 3; i++) {
-    const near = Math.abs(center[at + i]) <= LIMITS.distance;
-    const slow = Math.abs(velocity[velocityAt + i]) <= LIMITS.speed;
-    if (!(near && slow && Math.abs(velocity[velocityAt + 3 + i]) <= LIMITS.speed)) return false;
-  }
-  return true;
+  const { abs } = Math;
+  const { distance, speed } = LIMITS;
+  const v = velocity;
+  const i = velocityAt;
+  const near = abs(center[at]) <= distance && abs(center[at + 1]) <= distance && abs(center[at + 2]) <= distance;
+  const slow = abs(v[i]) <= speed && abs(v[i + 1]) <= speed && abs(v[i + 2]) <= speed;
+  return near && slow && abs(v[i + 3]) <= speed && abs(v[i + 4]) <= speed && abs(v[i + 5]) <= speed;
 }
 
 /** Writes the centre of mass and the rotation of a body at a fraction of its last step. It may write in place. */
@@ -48,6 +50,25 @@ export function poseAt(
   for (let i = 0; i < 4; i++) rotation[rotationAt + i] /= Math.sqrt(squared);
 }
 
+const NO_FORCE = new Float64Array(6);
+
+/** Moves three numbers from `present` to `previous`, puts others in their place, and gives the squared change. */
+function replace(present: Float64Array, previous: Float64Array, at: number, next: Float64Array, from: number): number {
+  const x = present[at];
+  const y = present[at + 1];
+  const z = present[at + 2];
+  previous[at] = x;
+  previous[at + 1] = y;
+  previous[at + 2] = z;
+  const nextX = next[from];
+  const nextY = next[from + 1];
+  const nextZ = next[from + 2];
+  present[at] = nextX;
+  present[at + 1] = nextY;
+  present[at + 2] = nextZ;
+  return (nextX - x) * (nextX - x) + (nextY - y) * (nextY - y) + (nextZ - z) * (nextZ - z);
+}
+
 /** Takes the solver's result to the bodies, stops the fast ones at what they would pass through, and places colliders. */
 export class ArrivalStage {
   /** By mover: how far any point of its surface went. */
@@ -63,42 +84,43 @@ export class ArrivalStage {
 
   /** A body whose result is out of bounds stays where it was, and is added to `diverged`. */
   commit(moving: number, diverged: Set<number>): void {
-    const { movers } = this.state;
+    const { movers, bodies } = this.state;
     const { body: bodyOf, position, velocity, rotation } = movers.columns;
-    const bodies = this.state.bodies.columns;
-    const { center, previousCenter, previousRotation } = bodies;
-    this.travel = this.scratch.float64("travel", movers.capacity);
-    this.fast = this.scratch.int32("fast", movers.capacity);
-    this.fastCount = 0;
+    const { flags, center, previousCenter, previousRotation, force, lever, thickness } = bodies.columns;
+    const { rotation: q, velocity: v } = bodies.columns;
+    const travels = this.scratch.float64("travel", movers.capacity);
+    const fast = this.scratch.int32("fast", movers.capacity);
+    let fastCount = 0;
+    this.holdBackUnsound(moving, diverged);
     for (let mover = 0; mover < moving; mover++) {
       const body = bodyOf[mover];
-      const sound = withinBounds(position, 6 * mover, velocity, 6 * mover) && Math.abs(rotation[4 * mover + 3]) < 2;
-      if (!sound) diverged.add(body);
-      let shift = 0;
-      for (let i = 0; i < 3; i++) {
-        const from = center[3 * body + i];
-        const to = sound ? position[6 * mover + i] : from;
-        previousCenter[3 * body + i] = from;
-        center[3 * body + i] = to;
-        shift += (to - from) * (to - from);
-      }
-      let chord = 0;
-      for (let i = 0; i < 4; i++) {
-        const from = bodies.rotation[4 * body + i];
-        const to = sound ? rotation[4 * mover + i] : from;
-        previousRotation[4 * body + i] = from;
-        bodies.rotation[4 * body + i] = to;
-        chord += (to - from) * (to - from);
-      }
-      for (let i = 0; i < 6; i++) {
-        bodies.velocity[6 * body + i] = sound ? velocity[6 * mover + i] : 0;
-        bodies.force[6 * body + i] = 0;
-      }
+      const shift = replace(center, previousCenter, 3 * body, position, 6 * mover);
+      const qw = rotation[4 * mover + 3];
+      const lastW = q[4 * body + 3];
+      const chord = replace(q, previousRotation, 4 * body, rotation, 4 * mover) + (qw - lastW) * (qw - lastW);
+      previousRotation[4 * body + 3] = lastW;
+      q[4 * body + 3] = qw;
+      copySix(velocity, 6 * mover, v, 6 * body);
+      copySix(NO_FORCE, 0, force, 6 * body);
       // Between unit quaternions a chord of c turns a point at unit distance by no more than 2c.
-      const travel = Math.sqrt(shift) + 2 * Math.sqrt(chord) * bodies.lever[body];
-      this.travel[mover] = travel;
-      const isFast = travel > FAST_SHARE * bodies.thickness[body] && bodies.flags[body] & BodyFlag.dynamic;
-      if (isFast) this.fast[this.fastCount++] = body;
+      const travel = Math.sqrt(shift) + 2 * Math.sqrt(chord) * lever[body];
+      travels[mover] = travel;
+      if (travel > FAST_SHARE * thickness[body] && flags[body] & BodyFlag.dynamic) fast[fastCount++] = body;
+    }
+    this.travel = travels;
+    this.fast = fast;
+    this.fastCount = fastCount;
+  }
+
+  private holdBackUnsound(moving: number, diverged: Set<number>): void {
+    const { body, position, velocity, rotation } = this.state.movers.columns;
+    const bodies = this.state.bodies.columns;
+    for (let mover = 0; mover < moving; mover++) {
+      if (withinBounds(position, 6 * mover, velocity, 6 * mover) && Math.abs(rotation[4 * mover + 3]) < 2) continue;
+      diverged.add(body[mover]);
+      position.set(bodies.center.subarray(3 * body[mover], 3 * body[mover] + 3), 6 * mover);
+      copyFour(bodies.rotation, 4 * body[mover], rotation, 4 * mover);
+      velocity.fill(0, 6 * mover, 6 * mover + 6);
     }
   }
 
@@ -131,15 +153,16 @@ export class ArrivalStage {
   }
 
   place(moving: number): void {
-    const bodies = this.state.bodies.columns;
-    const movers = this.state.movers.columns;
+    const { position, rotation, center, localCenter } = this.state.bodies.columns;
+    const { body: bodyOf } = this.state.movers.columns;
     for (let mover = 0; mover < moving; mover++) {
-      const body = movers.body[mover];
-      const { position, center, localCenter } = bodies;
+      const body = bodyOf[mover];
       const at = 3 * body;
-      rotateInto(bodies.rotation, 4 * body, localCenter[at], localCenter[at + 1], localCenter[at + 2], position, at);
-      for (let i = at; i < at + 3; i++) position[i] = center[i] - position[i];
-      this.placement.follow(body, this.travel[mover]);
+      rotateInto(rotation, 4 * body, localCenter[at], localCenter[at + 1], localCenter[at + 2], position, at);
+      position[at] = center[at] - position[at];
+      position[at + 1] = center[at + 1] - position[at + 1];
+      position[at + 2] = center[at + 2] - position[at + 2];
     }
+    this.placement.followAll(bodyOf, this.travel, moving);
   }
 }

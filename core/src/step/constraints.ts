@@ -8,15 +8,17 @@ import type { State } from "../state/state.js";
 /** A contact with one of these exerts no force. */
 export const UNSOLVED = ContactFlag.trigger | ContactFlag.hidden | ContactFlag.dropped;
 
+/** Stands for the mover of an awake body with a constraint, until it gets its number. */
+const HELD = -2;
+
 /**
- * Lists the step's movers and constraints. Movers are numbered as constraints first mention them, so that neighbours
- * in the world are neighbours in memory.
+ * Lists the step's movers and constraints. Movers are numbered in the order of the awake bodies, so that loops over them
+ * go through the bodies' columns in order too.
  */
 export class ConstraintStage {
   constrained = 0;
   moving = 0;
-  /** Free movers are numbered down from `moving`, and resting ones up from it. */
-  private firstFree = 0;
+  /** Resting movers are numbered up from `moving`. */
   private end = 0;
   private readonly disturbed: number[] = [];
   /** Fresh contacts with no awake body, which were active only to be looked at once. */
@@ -72,37 +74,50 @@ export class ConstraintStage {
 
     this.constrained = 0;
     this.moving = awake.count;
-    this.firstFree = awake.count;
     this.end = awake.count;
     this.listContacts(hooked ? ContactFlag.fresh : ContactFlag.fresh | ContactFlag.dropped);
     this.listJoints();
-    const { mover } = bodyMovers.columns;
-    const { body } = state.movers.columns;
-    const { row } = awake.columns;
-    for (let i = 0, next = this.constrained; next < this.firstFree; i++) {
-      if (mover[row[i]] !== NONE) continue;
-      body[next] = row[i];
-      mover[row[i]] = next++;
-    }
+    this.numberAwake();
+    this.renumber(state.contactConstraints);
+    this.renumber(state.jointConstraints);
     state.movers.count = this.end;
   }
 
-  private admit(body: number): number {
+  /** Notes that a body has a constraint. The lists name bodies by their rows until `renumber`. */
+  private hold(body: number): number {
     const { state } = this;
+    const { mover } = state.bodyMovers.columns;
+    if (mover[body] !== NONE) return body;
     const flags = state.bodies.columns.flags[body];
-    let mover: number;
     if (!(flags & BodyFlag.awake)) {
-      mover = this.end++;
+      state.movers.columns.body[this.end] = body;
+      mover[body] = this.end++;
       if (flags & BodyFlag.dynamic) this.disturbed.push(body);
-    } else mover = flags & BodyFlag.dynamic ? this.constrained++ : --this.firstFree;
-    state.bodyMovers.columns.mover[body] = mover;
-    state.movers.columns.body[mover] = body;
-    return mover;
+    } else if (flags & BodyFlag.dynamic) {
+      mover[body] = HELD;
+      this.constrained++;
+    }
+    return body;
   }
 
-  private moverOf(body: number): number {
-    const mover = this.state.bodyMovers.columns.mover[body];
-    return mover === NONE ? this.admit(body) : mover;
+  private numberAwake(): void {
+    const { mover } = this.state.bodyMovers.columns;
+    const { body } = this.state.movers.columns;
+    const { row } = this.state.awake.columns;
+    for (let i = 0, held = 0, free = this.constrained, end = this.moving; i < end; i++) {
+      const own = mover[row[i]] === HELD ? held++ : free++;
+      body[own] = row[i];
+      mover[row[i]] = own;
+    }
+  }
+
+  private renumber(constraints: State["contactConstraints" | "jointConstraints"]): void {
+    const { mover } = this.state.bodyMovers.columns;
+    const { moverA, moverB } = constraints.columns;
+    for (let i = 0, end = constraints.count; i < end; i++) {
+      moverA[i] = mover[moverA[i]];
+      moverB[i] = mover[moverB[i]];
+    }
   }
 
   private listContacts(expired: number): void {
@@ -120,8 +135,8 @@ export class ConstraintStage {
         flags[contact] &= ~expired;
       }
       if (separation[contact] === Infinity || flags[contact] & UNSOLVED) continue;
-      const a = this.moverOf(bodyA[contact]);
-      const b = this.moverOf(bodyB[contact]);
+      const a = this.hold(bodyA[contact]);
+      const b = this.hold(bodyB[contact]);
       for (let patch = contacts.manifold[contact]; patch !== NONE; ) {
         manifold[count] = patch;
         moverA[count] = a;
@@ -154,9 +169,9 @@ export class ConstraintStage {
         continue;
       }
       joint[count] = own;
-      moverA[count] = this.moverOf(bodyA[own]);
-      moverB[count++] = this.moverOf(bodyB[own]);
-      if (isGear) for (let side = 0; side < 2; side++) this.moverOf(bodyA[geared[2 * own + side]]);
+      moverA[count] = this.hold(bodyA[own]);
+      moverB[count++] = this.hold(bodyB[own]);
+      if (isGear) for (let side = 0; side < 2; side++) this.hold(bodyA[geared[2 * own + side]]);
     }
     state.jointConstraints.count = count;
   }

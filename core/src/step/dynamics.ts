@@ -1,10 +1,12 @@
 import { LIMITS } from "../constants.js";
+import { copyFour, copySix } from "../math/copy.js";
 import { Scratch } from "../memory/scratch.js";
-import { LOCKS, worldInverseInertia } from "../model/mass.js";
+import { worldInverseInertia } from "../model/mass.js";
 import type { Integrator, Motion } from "../slots/integrator.js";
 import type { Dynamics, ForceSource } from "../slots/solver.js";
 import { BodyFlag } from "../state/bodies.js";
 import type { State } from "../state/state.js";
+import { SteadyKick } from "./steady-kick.js";
 import { Turner } from "./turn.js";
 
 /** The smooth forces on the movers, as a motion for the integrator. */
@@ -24,6 +26,10 @@ class MoverMotion implements Motion {
   private readonly inverseInertia = new Float64Array(6);
 
   constructor(private readonly state: State) {}
+
+  get isSteady(): boolean {
+    return this.damped.length + this.torqued.length + this.sources.length === 0;
+  }
 
   accelerate(out: Float64Array): void {
     const { body } = this.state.movers.columns;
@@ -90,6 +96,7 @@ export class MoverDynamics implements Dynamics {
   moving = 0;
   private readonly motion: MoverMotion;
   private readonly turner: Turner;
+  private readonly steadyKick = new SteadyKick();
   private readonly scratch = new Scratch();
   /** The column that the motion's arrays are parts of. */
   private viewed: Float64Array | undefined;
@@ -115,29 +122,19 @@ export class MoverDynamics implements Dynamics {
     motion.h = state.settings.dt;
     motion.damped.length = 0;
     motion.torqued.length = 0;
-    const bodies = state.bodies.columns;
-    const { body: bodyOf, position, velocity, rotation, inverseMass, inverseInertia } = state.movers.columns;
-    for (let mover = 0, count = state.movers.count; mover < count; mover++) {
-      const body = bodyOf[mover];
-      for (let i = 0; i < 3; i++) {
-        position[6 * mover + i] = bodies.center[3 * body + i];
-        position[6 * mover + 3 + i] = 0;
-        velocity[6 * mover + i] = bodies.velocity[6 * body + i];
-        velocity[6 * mover + 3 + i] = bodies.velocity[6 * body + 3 + i];
-        rotation[4 * mover + i] = bodies.rotation[4 * body + i];
-      }
-      rotation[4 * mover + 3] = bodies.rotation[4 * body + 3];
-      if (bodies.flags[body] & BodyFlag.dynamic) this.loadDynamic(mover, body);
-      else {
-        for (let i = 0; i < 3; i++) inverseMass[3 * mover + i] = 0;
-        for (let i = 0; i < 6; i++) inverseInertia[6 * mover + i] = 0;
-      }
-    }
+    this.loadStates();
+    this.loadMasses();
+    this.turner.load(moving);
   }
 
   kick(h: number): void {
+    const { position, velocity } = this.state.movers.columns;
+    if (this.motion.isSteady) {
+      this.steadyKick.view(position, velocity, this.motion.steady, this.constrained);
+      this.steadyKick.run(this.integrator, h);
+      return;
+    }
     const length = 6 * this.constrained;
-    const { position } = this.state.movers.columns;
     const before = this.scratch.float64("before", length);
     before.set(position.subarray(0, length));
     this.integrate(h, undefined);
@@ -178,23 +175,56 @@ export class MoverDynamics implements Dynamics {
     this.integrator.advance(motion, h);
   }
 
-  private loadDynamic(mover: number, body: number): void {
+  private loadStates(): void {
+    const { center, velocity: v, rotation: q } = this.state.bodies.columns;
+    const { count, columns } = this.state.movers;
+    const { body: bodyOf, position, velocity, rotation } = columns;
+    for (let mover = 0; mover < count; mover++) {
+      const body = bodyOf[mover];
+      const at = 6 * mover;
+      position[at] = center[3 * body];
+      position[at + 1] = center[3 * body + 1];
+      position[at + 2] = center[3 * body + 2];
+      position[at + 3] = 0;
+      position[at + 4] = 0;
+      position[at + 5] = 0;
+      copySix(v, 6 * body, velocity, at);
+      copyFour(q, 4 * body, rotation, 4 * mover);
+    }
+  }
+
+  private loadMasses(): void {
     const { motion, state } = this;
     const bodies = state.bodies.columns;
-    const { force, damping } = bodies;
-    const { rotation, inverseMass, inverseInertia } = state.movers.columns;
-    const { gravity } = state.settings;
-    const locks = bodies.flags[body] & LOCKS;
-    const inverse = 1 / bodies.mass[body];
-    for (let axis = 0; axis < 3; axis++) {
-      const free = !(locks & (BodyFlag.lockTranslation << axis));
-      inverseMass[3 * mover + axis] = free ? inverse : 0;
-      if (free) motion.steady[6 * mover + axis] = gravity[axis] * bodies.gravityScale[body];
+    const { flags, mass, gravityScale, force, damping } = bodies;
+    const { count, columns } = state.movers;
+    const { body: bodyOf, rotation, inverseMass, inverseInertia } = columns;
+    const { steady } = motion;
+    const [gx, gy, gz] = state.settings.gravity;
+    for (let mover = 0; mover < count; mover++) {
+      const body = bodyOf[mover];
+      const bits = flags[body];
+      if (!(bits & BodyFlag.dynamic)) {
+        for (let i = 0; i < 3; i++) inverseMass[3 * mover + i] = 0;
+        for (let i = 0; i < 6; i++) inverseInertia[6 * mover + i] = 0;
+        continue;
+      }
+      const inverse = 1 / mass[body];
+      const scale = gravityScale[body];
+      const x = (bits & BodyFlag.lockTranslation) === 0;
+      const y = (bits & (BodyFlag.lockTranslation << 1)) === 0;
+      const z = (bits & (BodyFlag.lockTranslation << 2)) === 0;
+      inverseMass[3 * mover] = x ? inverse : 0;
+      inverseMass[3 * mover + 1] = y ? inverse : 0;
+      inverseMass[3 * mover + 2] = z ? inverse : 0;
+      steady[6 * mover] = x ? gx * scale : 0;
+      steady[6 * mover + 1] = y ? gy * scale : 0;
+      steady[6 * mover + 2] = z ? gz * scale : 0;
+      worldInverseInertia(bodies, body, rotation, 4 * mover, inverseInertia, 6 * mover);
+      const at = 6 * body;
+      if (force[at] !== 0 || force[at + 1] !== 0 || force[at + 2] !== 0) motion.addForce(mover, force, at, steady);
+      if (force[at + 3] !== 0 || force[at + 4] !== 0 || force[at + 5] !== 0) motion.torqued.push(mover);
+      if (damping[2 * body] !== 0 || damping[2 * body + 1] !== 0) motion.damped.push(mover);
     }
-    worldInverseInertia(bodies, body, rotation, 4 * mover, inverseInertia, 6 * mover);
-    const at = 6 * body;
-    if (force[at] !== 0 || force[at + 1] !== 0 || force[at + 2] !== 0) motion.addForce(mover, force, at, motion.steady);
-    if (force[at + 3] !== 0 || force[at + 4] !== 0 || force[at + 5] !== 0) motion.torqued.push(mover);
-    if (damping[2 * body] !== 0 || damping[2 * body + 1] !== 0) motion.damped.push(mover);
   }
 }

@@ -10,15 +10,17 @@ import type { State } from "../state/state.js";
 /** Above any row, and small enough that two rows fit exactly in a float. */
 const ROW_RANGE = 0x400_0000;
 
+/** The active contacts are sorted again once this share of them is out of order. */
+const DISORDER = 1 / 16;
+
 function boxesOverlap(box: Float32Array, colliderA: number, colliderB: number): boolean {
   const a = Box.stride * colliderA;
   const b = Box.stride * colliderB;
-  for (let axis = 0; axis < 3; axis++) {
-    if (box[a + Box.min + axis] > box[b + Box.max + axis] || box[b + Box.min + axis] > box[a + Box.max + axis]) {
-      return false;
-    }
-  }
-  return true;
+  const { min, max } = Box;
+  // No branch, since which axis parts two boxes cannot be predicted.
+  const x = +(box[a + min] > box[b + max]) | +(box[b + min] > box[a + max]);
+  const y = +(box[a + min + 1] > box[b + max + 1]) | +(box[b + min + 1] > box[a + max + 1]);
+  return (x | y | +(box[a + min + 2] > box[b + max + 2]) | +(box[b + min + 2] > box[a + max + 2])) === 0;
 }
 
 /** Makes the contacts exactly the allowed pairs whose fat boxes overlap, in an order that no broad phase affects. */
@@ -45,10 +47,23 @@ export class PairStage {
     this.informed = broadPhase;
     this.endParted();
     this.beginNew();
+    this.tidyActive();
     const { flags } = this.state.colliders.columns;
     const { row } = moved.columns;
     for (let i = moved.count - 1; i >= 0; i--) flags[row[i]] &= ~(ColliderFlag.moved | ColliderFlag.renewed);
     moved.count = 0;
+  }
+
+  /** Later stages then go through the contacts and manifolds in order, which the processor can read ahead of. */
+  private tidyActive(): void {
+    const { count, columns } = this.state.activeContacts;
+    const { row } = columns;
+    let descents = 0;
+    for (let i = 1; i < count; i++) descents += +(row[i] < row[i - 1]);
+    if (descents <= DISORDER * count) return;
+    const { activeIndex } = this.state.contacts.columns;
+    row.subarray(0, count).sort();
+    for (let i = 0; i < count; i++) activeIndex[row[i]] = i;
   }
 
   private listEverything(): RowList {
