@@ -20,6 +20,12 @@ import {
 /** Of two subtrees that hold a box already, this share of their areas makes the smaller one win it. */
 /* @inline */ const TIE_BREAK: f32 = 1.0 / 64;
 
+/**
+ * Pairing up with a subtree pushes all of it one level down, so it must be cheaper than entering it by this factor.
+ * Otherwise boxes in one place would make a chain.
+ */
+/* @inline */ const RELUCTANCE: f32 = 1.125;
+
 /** Takes a leaf out, and marks the boxes that `refit` must shrink. */
 export function remove(collider: i32): void {
   let place = leaves.place(collider);
@@ -94,7 +100,8 @@ export function insert(root: i32, collider: i32, budget: i32): void {
     const pairing = area(joinedHighX - joinedLowX, joinedHighY - joinedLowY, joinedHighZ - joinedLowZ);
     const growth = pairing - before;
     const entering = growth + growth + ownArea + before * splat(TIE_BREAK);
-    const enters = v128.and(i32x4.gt_s(node.children, i32x4.splat(EMPTY)), f32x4.lt(entering, pairing));
+    const isCheap = f32x4.le(entering, pairing * splat(RELUCTANCE));
+    const enters = v128.and(i32x4.gt_s(node.children, i32x4.splat(EMPTY)), isCheap);
     const cost = choose(enters, entering, pairing);
     let least = min4(cost, v128.shuffle<f32>(cost, cost, 1, 0, 3, 2));
     least = min4(least, v128.shuffle<f32>(least, least, 2, 3, 0, 1));
