@@ -21,9 +21,12 @@ const isField = (setting: Setting): boolean => setting[0].includes(".") && !isOp
 /** `solver.iterations` as `solver` and `iterations`. */
 const split = (key: string): [string, string] => [key.slice(0, key.indexOf(".")), key.slice(key.indexOf(".") + 1)];
 
+/** It has every method that a slot may ask for. */
+const IDLE = new Proxy({}, { get: () => () => {} });
+
 /** A plugin that has its name and options, and runs none of its code: that is for a thread that can be stopped. */
 const inert = (plugin: Plugin | PluginInfo): Plugin =>
-  ({ apiVersion: API_VERSION, ...plugin, kits: [], useClass: undefined, useFactory: () => ({}) }) as unknown as Plugin;
+  ({ apiVersion: API_VERSION, ...plugin, kits: [], useClass: undefined, useFactory: () => IDLE }) as unknown as Plugin;
 
 const withInertSlots = (plugins: readonly Plugin[]): Plugin[] =>
   plugins.map((plugin) => (plugin.slot === "system" ? plugin : inert(plugin)));

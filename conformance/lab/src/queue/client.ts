@@ -4,10 +4,12 @@ import { TrunnionError } from "@trunnion/core";
 import type { Queue } from "bullmq";
 import { LAB_LIMITS, type Options } from "../plan/options.js";
 import { failure, type Job, type Outcome, type Runner, reasonOf } from "../run/job.js";
-import { addressOf, connect, importQueue, PATIENCE, QUEUE_NAME, type Refusals } from "./redis.js";
+import { addressOf, connect, importQueue, QUEUE_NAME, type Refusals } from "./redis.js";
 
 /** How long Redis keeps a finished run (s). */
 const KEPT = { age: 7 * 24 * 3600 };
+/** A connection that is cut fails in about 3 s. One that only goes silent may be a busy machine's, so it gets 30. */
+const GIVING_UP = { maxRetriesPerRequest: 5, commandTimeout: 30_000 };
 /** Between two looks at the queue (ms). */
 const POLL = 250;
 
@@ -115,7 +117,7 @@ export async function openQueue(url: string, jobs: readonly Job[], options: Opti
     if (size <= LAB_LIMITS.queued) return text;
     throw new TrunnionError("limit", "queue", `the jobs hold more than the limit of ${LAB_LIMITS.queued} characters`);
   });
-  const connection = await connect(url, { commandTimeout: PATIENCE });
+  const connection = await connect(url, GIVING_UP);
   const [bullmq] = await importQueue();
   // A lost connection shows as a command that fails.
   const queue = new bullmq.Queue<Job, Outcome>(QUEUE_NAME, { connection }).on("error", () => {});

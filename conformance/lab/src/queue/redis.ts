@@ -7,8 +7,8 @@ export const QUEUE_NAME = "trunnion";
 /** Why each worker, by name, could not take a job. It is kept as the job's progress. */
 export type Refusals = Record<string, string>;
 
-/** For Redis to answer (ms). */
-export const PATIENCE = 4000;
+/** For Redis to answer a new connection (ms). */
+const PATIENCE = 8000;
 
 export async function importQueue(): Promise<[typeof import("bullmq"), { Redis: typeof Redis }]> {
   return Promise.all([import("bullmq"), import("ioredis")]).catch((error: unknown) => {

@@ -36,7 +36,7 @@ export interface QueueWorker {
 }
 
 /** A dead worker's run is free again within the sum of these two (ms). A run that outlives five workers fails. */
-const RECOVERY = { lockDuration: 5000, stalledInterval: 2000, maxStalledCount: 5 };
+const RECOVERY = { lockDuration: 10_000, stalledInterval: 2000, maxStalledCount: 5 };
 /** A refused job stays out of its way for this long (ms). */
 const REFUSAL_DELAY = 1000;
 

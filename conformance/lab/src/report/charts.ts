@@ -176,7 +176,7 @@ export class Charts {
     const y = isWide
       ? logScale([least, ...peaks], label)
       : { domain: [low, high], label, grid: true, tickFormat: tick };
-    const heightOf = (point: { y: number }): number => (isWide ? Math.max(Math.abs(point.y), least / 100) : point.y);
+    const heightOf = (point: { y: number }): number => (isWide ? Math.max(Math.abs(point.y), least) : point.y);
     return draw({
       height: 260,
       x: { label: "time (s)", domain: [0, this.comparison.recipe.seconds] },

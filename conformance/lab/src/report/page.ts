@@ -129,7 +129,8 @@ export class Page {
       machine ? `Node ${machine.node} on ${machine.cores} cores of ${machine.cpu}` : [],
     );
     const { scene, ...rest } = recipe;
-    const call = `await compare({ scene: ${typeof scene === "string" ? json(scene) : "scene"}, ...${json(rest)} });`;
+    const lines = Object.entries(rest).map(([key, value]) => `  ${key}: ${json(value)},\n`);
+    const call = `await compare({\n  ${typeof scene === "string" ? `scene: ${json(scene)}` : "scene"},\n${lines.join("")}});`;
     const loaded = Object.entries(modules).map(([key, digest]) => `${key} (${digest})`);
     const configs = runs.map(({ label, hash, config }) => `${label}\nhash ${hash ?? "none"}\n${json(config)}`);
     return this.section("To repeat it", `Trunnion ${version}. ${[...new Set(machines)].join("; ")}`, [
