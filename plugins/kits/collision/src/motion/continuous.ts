@@ -56,9 +56,26 @@ class Sweeper implements Continuous {
       this.search(fast[i], Layer.fixed);
       for (let k = 0; k < this.metCount; k++) fractions[i] = Math.min(fractions[i], this.impact(fast[i], this.met[k]));
     }
-    if (!bullets) return;
-    this.sweepSlowTargets(fast, fractions);
-    this.sweepFastPairs(fast, fractions);
+    if (bullets) {
+      this.sweepSlowTargets(fast, fractions);
+      this.sweepFastPairs(fast, fractions);
+    }
+    for (let i = 0; i < fast.length; i++) if (fractions[i] < 1) this.undoFall(fast[i], fractions[i]);
+  }
+
+  /** A body that is put back up its path gives back the speed of that fall, or each bounce would be higher. */
+  private undoFall(body: number, fraction: number): void {
+    const { flags, center, previousCenter, velocity, gravityScale } = this.state.bodies.columns;
+    const gravity = this.u.read(this.state.settings.gravity, 0).scaled(this.u, gravityScale[body]);
+    if (flags[body] & BodyFlag.lockTranslation) gravity.x = 0;
+    if (flags[body] & (BodyFlag.lockTranslation << 1)) gravity.y = 0;
+    if (flags[body] & (BodyFlag.lockTranslation << 2)) gravity.z = 0;
+    const end = this.v.read(center, 3 * body).dot(gravity);
+    const work = (1 - fraction) * (end - this.v.read(previousCenter, 3 * body).dot(gravity));
+    const down = gravity.normalize();
+    const speed = this.v.read(velocity, 6 * body).dot(down);
+    if (work <= 0 || speed <= 0) return;
+    this.v.along(this.v, down, Math.sqrt(Math.max(speed * speed - 2 * work, 0)) - speed).write(velocity, 6 * body);
   }
 
   private sweepSlowTargets(fast: Int32Array, fractions: Float64Array): void {
