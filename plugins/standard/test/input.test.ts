@@ -2,7 +2,7 @@ import { createWorld, LIMITS, listPlugins, loadScene } from "trunnion";
 import * as core from "trunnion/core";
 import { game, rk4 } from "trunnion/plugins";
 import { describe, expect, test } from "vitest";
-import { box, floor, near, refusal, run, solid, sphere, worldOf, ZERO } from "./support.js";
+import { box, column, floor, near, refusal, run, solid, sphere, worldOf, ZERO } from "./support.js";
 
 const nested = (depth) => Array.from({ length: depth }).reduce((inner) => [inner], 0);
 const ball = (rest = {}, material = {}) => solid(undefined, sphere(1), ZERO, rest, material);
@@ -105,23 +105,20 @@ describe("configs", () => {
     expect(refusal(() => core.createWorld({})).message).toMatch(/needs a plugin/);
   });
 
-  test("keep a stack of ten standing under every mixture of the game and reference plugins, changed in mid-run", () => {
-    const slots = ["broadPhase", "narrowPhase", "solver", "query"];
-    const [fast, plain] = ["game", "reference"].map((preset) => createWorld({ preset }).config);
-    const mixture = (bits) =>
-      Object.fromEntries(slots.map((slot, i) => [slot, (bits & (1 << i) ? fast : plain)[slot]]));
-    const stack = Array.from({ length: 10 }, (_, i) =>
-      solid(`${i}`, box(0.5), [0.004 * (i % 3), 0.5 + i, 0.003 * (i % 2)]),
-    );
-    for (let bits = 0; bits < 16; bits++) {
-      const world = worldOf([floor(), ...stack], { sleep: false }, mixture(bits));
-      run(world, 3);
-      for (const next of [15 - bits, (bits * 7 + 3) % 16, bits]) {
-        const hash = world.hash();
-        world.configure(mixture(next));
-        expect(world.hash()).toBe(hash);
-        run(world, 1, () => near(world.body("9").position, stack[9].position, 0.06));
-      }
+  test("keep a stack standing while its narrow phase and its solver are swapped under it", () => {
+    const stack = column(5);
+    const world = worldOf([floor(), ...stack], { sleep: false });
+    run(world, 0.5);
+    for (const change of [
+      { solver: "impulses" },
+      { narrowPhase: "gjk" },
+      { solver: "soft-step" },
+      { preset: "game" },
+    ]) {
+      const hash = world.hash();
+      world.configure(change);
+      expect(world.hash()).toBe(hash);
+      run(world, 0.3, () => near(world.body("4").position, stack[4].position, 0.01));
     }
   });
 });

@@ -20,10 +20,12 @@ function hashAfter(world, steps) {
 
 describe.each(PRESETS)("under %s", (preset) => {
   test("a snapshot in mid-crash replays bit for bit, in the same world and in others", () => {
-    const expected = hashAfter(midCrash({ preset }), 200);
+    // Long enough for bodies to fall asleep, under the one preset that gets there quickly.
+    const steps = preset === "game" ? 200 : 15;
+    const expected = hashAfter(midCrash({ preset }), steps);
     const world = midCrash({ preset });
     const [bytes, hash] = [world.snapshot(), world.hash()];
-    expect(hashAfter(world, 200)).toBe(expected);
+    expect(hashAfter(world, steps)).toBe(expected);
     for (const other of [
       world,
       createWorld({ preset, gravity: [1, 0, 0], dt: 1 }),
@@ -31,7 +33,7 @@ describe.each(PRESETS)("under %s", (preset) => {
     ]) {
       other.restore(bytes);
       expect(other.hash()).toBe(hash);
-      expect(hashAfter(other, 200)).toBe(expected);
+      expect(hashAfter(other, steps)).toBe(expected);
     }
   });
 

@@ -41,6 +41,10 @@ export const fixed = (name, shape, position, material = {}) =>
 /** A static slab whose top is y = 0. */
 export const floor = (half = 30, material = {}) => fixed("floor", box(half, 0.5, half), [0, -0.5, 0], material);
 
+/** Cubes of 1 m named "0" and up, a few millimetres off centre so that symmetry holds nothing up. */
+export const column = (count) =>
+  Array.from({ length: count }, (_, i) => solid(`${i}`, box(0.5), [0.004 * (i % 3), 0.5 + i, 0.003 * (i % 2)]));
+
 export const worldOf = (bodies, rest = {}, config = {}) => loadScene({ version: 1, bodies, ...rest }, config);
 
 export function run(world, seconds, afterStep = () => {}) {
