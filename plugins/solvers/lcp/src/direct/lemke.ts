@@ -5,7 +5,7 @@ const ROUNDING = 1e-10;
 const TIE = 1e-8;
 
 /** Of tied rows, one with less than this share of the largest pivot is passed over, as it would magnify rounding. */
-const SOUND_SHARE = 0.1;
+const SOUND_SHARE = 0.5;
 
 /** A solution may break its conditions by this share of its largest number. */
 const ACCEPTABLE = 1e-7;
