@@ -121,6 +121,8 @@ export function insert(root: i32, collider: i32, budget: i32): void {
     const pair = takeNode();
     nodeAt(pair).clear();
     finishNode(pair, attach(pair, 0, node.child(lane)) + attach(pair, 1, ~collider));
+    // All of that child is now a level deeper, so a few such pairings must bring on a rebuild.
+    node.patience -= nodeAt(pair).size >> 2;
     nodeAt(pair).place = placeOf(row, lane);
     node.setChild(lane, pair);
     break;
