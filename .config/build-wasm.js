@@ -6,6 +6,7 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { parseArgs } from "node:util";
 import { LIMITS } from "@trunnion/core";
+import { CODE_OFFSET } from "@trunnion/simd";
 import { Piscina } from "piscina";
 import { accessorsOf } from "./wasm-accessors.js";
 import { ROOT, sourcesOf } from "./wasm-sources.js";
@@ -50,8 +51,9 @@ async function build(workspace) {
     process.stderr.write(warnings);
     writeFileSync(cached, code);
   }
-  const base64 = readFileSync(cached, "base64");
-  writeFileSync(join(ROOT, workspace, "src/wasm.gen.ts"), `export const WASM: string = "${base64}";\n`);
+  // A character for each byte. Base64 would hide two thirds of the repeats from gzip.
+  const text = Array.from(readFileSync(cached), (byte) => String.fromCharCode((byte + CODE_OFFSET) & 255)).join("");
+  writeFileSync(join(ROOT, workspace, "src/wasm.gen.ts"), `export const WASM: string = ${JSON.stringify(text)};\n`);
 }
 
 const workspaces = Object.keys(JSON.parse(readFileSync(join(ROOT, "package-lock.json"), "utf8")).packages)

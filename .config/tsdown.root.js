@@ -1,5 +1,24 @@
 // Bundles the workspaces into the published package. Without `eager` the declarations fail to build, and
-// `onlyBundle: []` fails on a package that is missing from "dependencies".
+// `onlyBundle` fails on a package that is missing from "dependencies".
+
+/** What every world of the `game` preset needs. */
+const GAME = /\/plugins\/(kits\/(simd|trees|shapes|collision|joints)|\w+[\w-]*\/(bvh|hybrid|soft-step|tree|euler))\//;
+/** Node takes longer to import these than to start the rest, and only small parts of them are used. */
+const INLINED = ["valibot", "fastest-levenshtein"];
+
+/**
+ * A user's bundler cannot tell that defining a plugin has no effect, but drops a whole file that nothing imports. So
+ * each plugin has a file of its own, but for those of `game`, since every file adds to Node's start.
+ */
+function fileOf(module) {
+  const path = module.replaceAll("\\", "/");
+  if (/\.d\.[cm]?ts$/.test(path)) return null;
+  if (path.includes("/core/src/") || INLINED.some((name) => path.includes(`/node_modules/${name}/`))) return "kernel";
+  if (GAME.test(path)) return "game";
+  const [, kind, name] = /\/plugins\/(?!hosts|standard)([\w-]+)\/([\w-]+)\/src\//.exec(path) ?? [];
+  return kind ? `${kind}-${name}` : null;
+}
+
 export default {
   cwd: `${import.meta.dirname}/..`,
   outDir: ".dist",
@@ -20,7 +39,21 @@ export default {
     cli: "conformance/cli/src/index.ts",
   },
   // `trunnion new` reads its templates from beside the bundle.
-  copy: ["conformance/cli/src/commands/templates"],
-  deps: { neverBundle: [/^node:/], onlyBundle: [] },
-  inputOptions: { resolve: { conditionNames: ["trunnion-source", "import", "default"] } },
+  copy: [
+    "conformance/cli/src/commands/templates",
+    ...INLINED.map((name) => ({ from: `node_modules/${name}/LICENSE.md`, to: `.dist/licences/${name}` })),
+  ],
+  deps: {
+    neverBundle: [/^node:/],
+    alwaysBundle: (name, importer = "") => INLINED.includes(name) && !/\.d\.[cm]?ts$/.test(importer),
+    onlyBundle: INLINED,
+  },
+  outputOptions: {
+    codeSplitting: { groups: [{ name: fileOf }], includeDependenciesRecursively: false },
+    comments: { legal: true, annotation: true, jsdoc: false },
+  },
+  inputOptions: {
+    preserveEntrySignatures: "allow-extension",
+    resolve: { conditionNames: ["trunnion-source", "import", "default"], mainFields: ["module", "main"] },
+  },
 };

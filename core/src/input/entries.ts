@@ -8,7 +8,7 @@ import { readExtras } from "./extras.js";
 import { readNumber, readNumbers, readVector } from "./numbers.js";
 import { fields, readerSchema } from "./schema.js";
 
-const { optional } = v;
+const optional = v.optional;
 
 /** Far above any real coefficient, damping or scale, and low enough that products stay within 32-bit floats. */
 const LARGEST_FACTOR = 1e9;

@@ -33,8 +33,13 @@ interface Bindable {
   bindTable(table: number, header: number): void;
 }
 
+/** In a module's text a byte is the character of its value plus this, modulo 256, so the commonest need no escape. */
+export const CODE_OFFSET = 40;
+
 /** The flags of the memory's limits follow its name and kind in the import section (WebAssembly binary format). */
-const MEMORY_IMPORT = "\u0006memory\u0002";
+const MEMORY_IMPORT = "\u0006memory\u0002".replace(/./g, (byte) =>
+  String.fromCharCode(byte.charCodeAt(0) + CODE_OFFSET),
+);
 const SHARED_FLAG = 2;
 
 /** A module's code for one kind of memory. The two kinds differ in a single bit, so only one is shipped. */
@@ -43,15 +48,15 @@ class Variant {
   private compiled: WebAssembly.Module | undefined;
 
   constructor(
-    private readonly base64: string,
+    private readonly text: string,
     private readonly shared: boolean,
   ) {}
 
   get code(): Uint8Array<ArrayBuffer> {
     if (this.bytes) return this.bytes;
-    const text = atob(this.base64);
+    const { text } = this;
     const bytes = new Uint8Array(text.length);
-    for (let i = 0; i < bytes.length; i++) bytes[i] = text.charCodeAt(i);
+    for (let i = 0; i < bytes.length; i++) bytes[i] = text.charCodeAt(i) - CODE_OFFSET;
     if (this.shared) bytes[text.indexOf(MEMORY_IMPORT) + MEMORY_IMPORT.length] |= SHARED_FLAG;
     this.bytes = bytes;
     return bytes;
@@ -98,14 +103,14 @@ class BoundInstance<Exports> implements SimdInstance<Exports> {
 }
 
 /**
- * Declares a module from its base64 text. It is compiled, synchronously, at its first call. A world that gets threads
+ * Declares a module from its text, which has a character for each byte: see {@link CODE_OFFSET}. It is compiled, synchronously, at its first call. A world that gets threads
  * makes the instance anew, so whatever lasts beyond one stage belongs in a table and not in a global.
  */
 export function defineModule<T extends ModuleTables, Exports>(
-  base64: string,
+  text: string,
   layout: ModuleLayout<T>,
 ): Instantiate<T, Exports> {
-  const [plain, shared] = [new Variant(base64, false), new Variant(base64, true)];
+  const [plain, shared] = [new Variant(text, false), new Variant(text, true)];
   const names = Object.keys(layout.tables);
   return (owner, tables) =>
     new BoundInstance(
