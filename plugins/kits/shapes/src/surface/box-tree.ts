@@ -10,6 +10,8 @@ export interface BoxTree {
 }
 
 const BINS = 12;
+/** A larger node is judged by about this many of its items. */
+const SAMPLES = 64;
 /** Below this depth nodes are halved by count, which bounds the depth for any spread of sizes. */
 const SAH_DEPTH = 48;
 
@@ -39,7 +41,10 @@ function halfArea(box: Float32Array): number {
   return x * y + y * z + z * x;
 }
 
-/** Top-down, by the surface area heuristic over bins along the widest spread of centres (Wald 2007). */
+/**
+ * Top-down, by the surface area heuristic over bins along the widest spread of centres (Wald 2007). A node with
+ * too few items to fill the bins is parted in the middle.
+ */
 class Builder {
   private boxes: Float32Array;
   private links: Int32Array;
@@ -49,8 +54,9 @@ class Builder {
   private readonly binCounts = new Int32Array(BINS);
   private readonly costs = new Float64Array(BINS);
   private readonly running = new Float32Array(6);
-  /** The bin of the item in each place. */
-  private readonly bins: Uint8Array;
+  /** The plane that parts the node in hand, at twice its coordinate. */
+  private axis = 0;
+  private readonly split = new Float64Array(1);
 
   constructor(
     private readonly itemBoxes: Float32Array,
@@ -60,7 +66,6 @@ class Builder {
     const capacity = Math.ceil((3 * items.length) / leafSize) + 2;
     this.boxes = new Float32Array(6 * capacity);
     this.links = new Int32Array(2 * capacity);
-    this.bins = new Uint8Array(items.length);
   }
 
   build(): BoxTree {
@@ -78,8 +83,8 @@ class Builder {
       this.links[2 * node + 1] = end - begin;
       return;
     }
-    const divisible = depth < SAH_DEPTH && this.sortIntoBins(begin, end);
-    const middle = divisible ? this.partition(begin, end, this.cheapestSplit()) : (begin + end) >> 1;
+    const parted = depth < SAH_DEPTH && this.chooseSplit(begin, end) ? this.partition(begin, end) : begin;
+    const middle = parted > begin && parted < end ? parted : (begin + end) >> 1;
     const child = this.takePair();
     this.links[2 * node] = child;
     this.fill(child, begin, middle, depth + 1);
@@ -100,37 +105,42 @@ class Builder {
     return this.nodeCount - 2;
   }
 
-  /** False if all the centres coincide. Otherwise the first bin and the last are both in use. */
-  private sortIntoBins(begin: number, end: number): boolean {
-    const { itemBoxes, binBoxes, binCounts, bins } = this;
-    let axis = 0;
+  /** Sets `axis` and `split`, unless the centres that it looks at all coincide. */
+  private chooseSplit(begin: number, end: number): boolean {
+    const { itemBoxes, binBoxes, binCounts, split } = this;
+    // An odd stride does not fall in step with the pairs of triangles of a grid.
+    const stride = 6 * (Math.floor((end - begin) / SAMPLES) | 1);
     let least = 0;
     let spread = 0;
     for (let k = 0; k < 3; k++) {
       let low = Infinity;
       let high = -Infinity;
-      for (let i = 6 * begin + k; i < 6 * end; i += 6) {
+      for (let i = 6 * begin + k; i < 6 * end; i += stride) {
         const center = itemBoxes[i] + itemBoxes[i + 3];
         if (center < low) low = center;
         if (center > high) high = center;
       }
       if (high - low <= spread) continue;
-      axis = k;
+      this.axis = k;
       least = low;
       spread = high - low;
     }
     if (spread === 0) return false;
+    split[0] = least + spread / 2;
+    if (end - begin <= 2 * BINS) return true;
+
     for (let bin = 0; bin < BINS; bin++) {
       clear(binBoxes, 6 * bin);
       binCounts[bin] = 0;
     }
+    const { axis } = this;
     const scale = (BINS - 0.001) / spread;
-    for (let i = begin; i < end; i++) {
-      const bin = ((itemBoxes[6 * i + axis] + itemBoxes[6 * i + axis + 3] - least) * scale) | 0;
-      bins[i] = bin;
+    for (let i = 6 * begin; i < 6 * end; i += stride) {
+      const bin = ((itemBoxes[i + axis] + itemBoxes[i + axis + 3] - least) * scale) | 0;
       binCounts[bin]++;
-      include(binBoxes, 6 * bin, itemBoxes, 6 * i);
+      include(binBoxes, 6 * bin, itemBoxes, i);
     }
+    split[0] = least + this.cheapestSplit() / scale;
     return true;
   }
 
@@ -156,11 +166,12 @@ class Builder {
   }
 
   /** Boxes move with their items, so that every pass reads memory in order. */
-  private partition(begin: number, end: number, split: number): number {
-    const { itemBoxes, items, bins } = this;
+  private partition(begin: number, end: number): number {
+    const { itemBoxes, items, axis } = this;
+    const split = this.split[0];
     for (let i = begin, j = end - 1; ; i++, j--) {
-      while (i <= j && bins[i] < split) i++;
-      while (i <= j && bins[j] >= split) j--;
+      while (i <= j && itemBoxes[6 * i + axis] + itemBoxes[6 * i + axis + 3] < split) i++;
+      while (i <= j && itemBoxes[6 * j + axis] + itemBoxes[6 * j + axis + 3] >= split) j--;
       if (i > j) return i;
       const item = items[i];
       items[i] = items[j];

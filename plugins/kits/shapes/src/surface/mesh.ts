@@ -47,7 +47,8 @@ export class Mesh extends TreeSurface {
     const given = boundsOf(this.vertices);
     const size = Math.max(longestSide(given), LIMITS.smallestSize);
     const welded = weld(this.vertices, Math.min(WELD_SHARE * size, WELD_DISTANCE));
-    const indices = source.indices?.map((vertex) => welded[vertex]) ?? new Uint32Array(welded);
+    const indices = new Uint32Array(source.indices ?? welded);
+    if (source.indices) for (let i = 0; i < indices.length; i++) indices[i] = welded[indices[i]];
     this.indices = indices;
     this.triangleCount = indices.length / 3;
     // A mirror turns the triangles inside out.
@@ -61,8 +62,8 @@ export class Mesh extends TreeSurface {
       closed = closure(indices, links);
     }
 
-    const hasArea = new Uint8Array(this.triangleCount).map((_, triangle) => Number(this.hasArea(triangle)));
-    const live = new Int32Array(this.triangleCount).map((_, triangle) => triangle).filter((t) => hasArea[t]);
+    const hasArea = new Uint8Array(this.triangleCount);
+    const live = this.listWithArea(hasArea);
     if (live.length === 0) throw new TrunnionError("invalid-value", verticesPath, "no triangle has an area");
     this.exposed = this.classify(live, hasArea, links);
     this.bounds = this.boundsOf(live);
@@ -112,6 +113,17 @@ export class Mesh extends TreeSurface {
     const y = vertices[head + 1] - vertices[tail + 1];
     const z = vertices[head + 2] - vertices[tail + 2];
     return x * x + y * y + z * z;
+  }
+
+  private listWithArea(marks: Uint8Array): Int32Array {
+    const live = new Int32Array(marks.length);
+    let count = 0;
+    for (let triangle = 0; triangle < marks.length; triangle++) {
+      if (!this.hasArea(triangle)) continue;
+      marks[triangle] = 1;
+      live[count++] = triangle;
+    }
+    return live.subarray(0, count);
   }
 
   private hasArea(triangle: number): boolean {
