@@ -43,7 +43,9 @@ export class Kernel {
   readonly wiring = new Wiring(this.store);
   readonly state = new State(this.tables);
   readonly events = new Events();
-  readonly crew = new Crew(this.store);
+  readonly crew = new Crew(this.store, () => {
+    this.setup = { ...this.setup, threads: 1 };
+  });
 
   readonly names = new Map<string, Entry>();
   readonly bodies: Roster<Body> = new Roster(this, "body", Body);

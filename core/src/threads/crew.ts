@@ -48,7 +48,10 @@ export class Crew implements Threads {
   private readonly published = new Map<Uint8Array, { address: number; tasks: string[] }>();
   private tasks: string[] = [];
 
-  constructor(private readonly store: Store) {}
+  constructor(
+    private readonly store: Store,
+    private readonly onDeath: () => void,
+  ) {}
 
   /** Refuses, with the reason, a number of threads that cannot be had. */
   check(threads: number): void {
@@ -129,6 +132,7 @@ export class Crew implements Threads {
 
   private fail(cause: string): never {
     this.resize(1);
+    this.onDeath();
     throw new TrunnionError(
       "worker-died",
       "threads",
