@@ -135,9 +135,31 @@ export class Roster<T extends Entry> {
       if (handle !== present) added.push(handle);
     }
     const removed = before.filter((entry) => entry.removed);
-    // Later ids will be given out again, to other entries.
-    for (const id of this.departed.keys()) if (id > lastId) this.departed.delete(id);
+    this.forgetAfter(lastId);
     return { added, removed };
+  }
+
+  /** Whether it has just the entries that a snapshot's column of ids has, each in the same row and `fitting`. */
+  holds(ids: Uint32Array, rows: number, fitting: (entry: T) => boolean): boolean {
+    let count = 0;
+    for (let row = 0; row < rows; row++) {
+      if (ids[row] === 0) continue;
+      const entry = this.byRow[row];
+      if (entry?.id !== ids[row] || !fitting(entry)) return false;
+      count++;
+    }
+    return count === this.size;
+  }
+
+  /** In place of `clear` and `adopt`, for a snapshot that it `holds`. */
+  keep(extras: ReadonlyMap<number, unknown>, lastId: number): void {
+    for (const entry of this.all) seatOf(entry).extras = extras.get(entry.id);
+    this.forgetAfter(lastId);
+  }
+
+  /** Later ids will be given out again, to other entries. */
+  private forgetAfter(lastId: number): void {
+    for (const id of this.departed.keys()) if (id > lastId) this.departed.delete(id);
   }
 
   private unseat(entry: T): void {

@@ -2,6 +2,14 @@ const PRIME_A = 0x9e3779b1;
 const PRIME_B = 0x85ebca77;
 const PRIME_C = 0xc2b2ae3d;
 
+const ROUND_BYTES = 16;
+
+/** The rotation matters: without it two flipped sign bits cancel. */
+function mix(lane: number, word: number): number {
+  const sum = (lane + Math.imul(word, PRIME_B)) | 0;
+  return Math.imul((sum << 13) | (sum >>> 19), PRIME_A);
+}
+
 function avalanche(word: number): number {
   const once = Math.imul(word ^ (word >>> 15), PRIME_B);
   const twice = Math.imul(once ^ (once >>> 13), PRIME_C);
@@ -9,19 +17,22 @@ function avalanche(word: number): number {
 }
 
 /**
- * A 64-bit hash in two multiply-rotate lanes. It detects accidents, not forgeries. The rotations matter: without them
- * two flipped sign bits cancel.
+ * A 64-bit hash in four multiply-rotate lanes, which a processor runs side by side. It detects accidents, not forgeries.
  */
 export class Digest {
   private a = 1;
   private b = 2;
+  private c = 3;
+  private d = 4;
 
   /** `view` starts at a multiple of four bytes. */
   bytes(view: ArrayBufferView): this {
-    const whole = view.byteLength >>> 2;
-    this.words(new Int32Array(view.buffer, view.byteOffset, whole));
-    const tail = new Uint8Array(view.buffer, view.byteOffset + 4 * whole, view.byteLength & 3);
-    return this.words(Int32Array.of(view.byteLength, ...tail));
+    const { buffer, byteOffset, byteLength } = view;
+    const whole = byteLength - (byteLength % ROUND_BYTES);
+    this.words(new Int32Array(buffer, byteOffset, whole / 4));
+    const tail = new Int32Array(8);
+    new Uint8Array(tail.buffer).set(new Uint8Array(buffer, byteOffset + whole, byteLength - whole));
+    return this.words(tail.fill(byteLength, 4));
   }
 
   text(text: string): this {
@@ -31,7 +42,8 @@ export class Digest {
   }
 
   value(): [number, number] {
-    return [avalanche(this.a), avalanche(this.b ^ this.a)];
+    const { a, b, c, d } = this;
+    return [avalanche(mix(mix(mix(a, b), c), d)), avalanche(mix(mix(mix(d, c), b), a))];
   }
 
   hex(): string {
@@ -41,15 +53,17 @@ export class Digest {
   }
 
   private words(words: Int32Array): this {
-    let { a, b } = this;
-    for (let i = 0; i < words.length; i++) {
-      a = (a + Math.imul(words[i], PRIME_B)) | 0;
-      a = Math.imul((a << 13) | (a >>> 19), PRIME_A);
-      b ^= words[i];
-      b = Math.imul((b << 17) | (b >>> 15), PRIME_C);
+    let { a, b, c, d } = this;
+    for (let i = 0; i < words.length; i += 4) {
+      a = mix(a, words[i]);
+      b = mix(b, words[i + 1]);
+      c = mix(c, words[i + 2]);
+      d = mix(d, words[i + 3]);
     }
     this.a = a;
     this.b = b;
+    this.c = c;
+    this.d = d;
     return this;
   }
 }

@@ -11,6 +11,7 @@ import type { Kernel } from "../kernel.js";
 import { ARRAY_TYPES } from "../memory/layout.js";
 import type { StoredTable } from "../memory/stored-table.js";
 import type { ShapeRecord } from "../model/shape-store.js";
+import { SLOTS, type Slot } from "../wiring/plugin.js";
 import { corrupt, unpack } from "./container.js";
 import { checkOpens, imageOf, isCurrent, loadTable, type TableImage } from "./load-tables.js";
 import { type Manifest, manifestSchema, type SavedShape } from "./manifest.js";
@@ -39,15 +40,17 @@ function makeSystems(kernel: Kernel, manifest: Manifest): void {
   }
 }
 
-/** A plugin's caches belong together, so it gets all of them or none. */
-function loadCaches(tables: readonly StoredTable[], images: ReadonlyMap<string, TableImage>): void {
-  const saved = tables.flatMap((table) => {
-    const image = table.layout.role === "cache" && images.get(table.key);
-    return image ? [{ image, table }] : [];
-  });
-  if (saved.every(({ image, table }) => isCurrent(image, table)))
-    for (const { image, table } of saved) loadTable(image, table);
+const cachesOf = (kernel: Kernel, slot: Slot): StoredTable[] =>
+  kernel.wiring.seats[slot].tables.owned.filter((table) => table.layout.role === "cache");
+
+/** A plugin's caches belong together, so it gets all of them or none. A snapshot leaves out those that were empty. */
+function fillsCaches(images: ReadonlyMap<string, TableImage>, caches: readonly StoredTable[]): boolean {
+  const saved = caches.filter((table) => images.has(table.key));
+  return saved.length > 0 && saved.every((table) => isCurrent(images.get(table.key) as TableImage, table));
 }
+
+/** These follow the colliders change by change, so after a jump they must start again. */
+const INCREMENTAL: readonly Slot[] = ["broadPhase", "query"];
 
 function adoptEntries(kernel: Kernel, manifest: Manifest): WorldEvents["restore"] {
   const { state, objectEditor } = kernel;
@@ -56,7 +59,22 @@ function adoptEntries(kernel: Kernel, manifest: Manifest): WorldEvents["restore"
   const extras = mapOf(manifest.extras);
   const types = mapOf(manifest.objectTypes);
 
+  const lastId = state.clock.columns.lastId[0];
+  kernel.lastSavedId = lastId;
+
+  // A rollback seldom crosses the coming or going of an entry.
   type Rows = { readonly count: number; readonly columns: { readonly id: Uint32Array } };
+  const named = (entry: Entry): boolean => entry.name === names.get(entry.id);
+  const typed = (object: WorldObject): boolean => named(object) && object.type === types.get(object.id);
+  const rosters = ["bodies", "colliders", "joints"] as const;
+  const unchanged =
+    rosters.every((kind) => kernel[kind].holds(state[kind].columns.id, state[kind].count, named)) &&
+    kernel.objects.holds(objectEditor.table.columns.id, objectEditor.table.count, typed);
+  if (unchanged) {
+    for (const kind of [...rosters, "objects"] as const) kernel[kind].keep(extras, lastId);
+    return { added: [], removed: [] };
+  }
+
   function entriesOf<T extends Entry>(table: Rows, create: (id: number, name?: string) => T): SavedEntry<T>[] {
     const entries: SavedEntry<T>[] = [];
     for (let row = 0, end = table.count; row < end; row++) {
@@ -77,8 +95,6 @@ function adoptEntries(kernel: Kernel, manifest: Manifest): WorldEvents["restore"
     kernel.joints.clear(),
     kernel.objects.clear(),
   ] as const;
-  const lastId = state.clock.columns.lastId[0];
-  kernel.lastSavedId = lastId;
   kernel.colliders.adopt(
     entriesOf(state.colliders, (id, name) => new Collider(id, name)),
     before[1],
@@ -128,14 +144,15 @@ export function restore(kernel: Kernel, bytes: unknown): void {
   if (!images.has(kernel.state.clock.layout.name) || !images.has(kernel.state.bodies.layout.name)) {
     throw corrupt("lacks the kernel's tables");
   }
-  kernel.wiring.seat(kernel.setup, true);
+  const filled = SLOTS.filter((slot) => fillsCaches(images, cachesOf(kernel, slot)));
+  const isStale = (slot: Slot): boolean => INCREMENTAL.includes(slot) || !filled.includes(slot);
+  kernel.wiring.seat(kernel.setup, SLOTS.filter(isStale));
 
-  for (const table of stateTables) {
+  for (const table of [...stateTables, ...filled.flatMap((slot) => cachesOf(kernel, slot))]) {
     const image = images.get(table.key);
     if (image) loadTable(image, table);
     else table.count = 0;
   }
-  for (const seat of Object.values(kernel.wiring.seats)) loadCaches(seat.tables.owned, images);
   kernel.shapes.adopt(shapes);
   Object.assign(kernel.state.settings, manifest.settings);
   kernel.remainder = manifest.remainder;

@@ -54,7 +54,7 @@ export function save(kernel: Kernel, withShapes: boolean): Uint8Array {
     shapes: Array.from(shapes.records, (record) => (record ? saveShape(record, withShapes, blobs) : null)),
     systems: kernel.objectEditor.used,
     names: byId(entries, (entry) => entry.name),
-    extras: byId(entries, (entry) => readExtras(entry.extras, "extras")),
+    extras: byId(entries, ({ extras }) => (extras === undefined ? undefined : readExtras(extras, "extras"))),
     objectTypes: byId(objects.all, (object) => object.type),
   };
   const bytes = pack(manifest, blobs);

@@ -82,13 +82,13 @@ export class Wiring implements Services {
     }
   }
 
-  /** Fills the slots whose choice has changed, or with `all` every slot. If a plugin fails, no slot changes. */
-  seat(setup: Setup, all = false): void {
+  /** Fills the slots whose choice has changed, and those in `anew`. If a plugin fails, no slot changes. */
+  seat(setup: Setup, anew: readonly Slot[] = []): void {
     const made: Partial<Record<Slot, Seat>> = {};
     try {
       for (const slot of SLOTS) {
         const choice = setup.slots[slot];
-        if (!all && this.seats[slot] && sameChoice(this.seats[slot].choice, choice)) continue;
+        if (!anew.includes(slot) && this.seats[slot] && sameChoice(this.seats[slot].choice, choice)) continue;
         const { plugin, options } = choice;
         this.install(plugin.kits);
         const tables = new TableScope(this.store, `${slot}:${plugin.name}`);
