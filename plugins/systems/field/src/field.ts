@@ -12,10 +12,10 @@ import {
   TrunnionError,
   vec3,
 } from "@trunnion/core";
-import { type Field, type FieldDescription, type FieldFields, type FieldFunction, schema } from "./description.js";
-import { actOnPoint } from "./on-points.js";
 import { type FieldSample, POINT_FIELDS, type PointFields, pointFieldKit } from "@trunnion/points";
+import { type Field, type FieldDescription, type FieldFields, type FieldFunction, schema } from "./description.js";
 import { Laws } from "./laws.js";
+import { actOnPoint } from "./on-points.js";
 import { FIELDS, type FieldTable, readField, writeField } from "./storage.js";
 
 function contains({ region }: Field, points: Float64Array, at: number): boolean {
