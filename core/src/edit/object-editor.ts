@@ -154,6 +154,10 @@ export class ObjectEditor implements SystemHost {
     return this.kernel.bodies.at(row);
   }
 
+  object(id: number): WorldObject | undefined {
+    return this.kernel.objects.withId(id);
+  }
+
   addBody(description: BodyDescription, owner: number, path: string): Body {
     return this.kernel.bodyEditor.add(description, path, owner);
   }

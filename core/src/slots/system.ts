@@ -1,5 +1,6 @@
 import type { Body } from "../api/body.js";
 import type { Joint } from "../api/joint.js";
+import type { WorldObject } from "../api/object.js";
 import { token } from "../di.js";
 import type { BodyDescription, BodyReference, JointDescription } from "../input/descriptions.js";
 import type { Integrator } from "./integrator.js";
@@ -73,6 +74,8 @@ export interface SystemHost {
   bodyRow(body: BodyReference, path: string): number;
   /** The handle of the body in a row, or `undefined` for `WORLD_BODY`. */
   body(row: number): Body | undefined;
+  /** The handle of the object with an id, for an event. */
+  object(id: number): WorldObject | undefined;
   /** Adds a body that goes with its owner, and that `toScene` leaves to it. */
   addBody(description: BodyDescription, owner: number, path: string): Body;
   /** Adds a joint likewise. */

@@ -4,7 +4,8 @@
  */
 export { bundle, type DistanceList } from "./distances.js";
 export * from "./fields.js";
-export { applySkin, bindSkin, type Cells, type SkinBinding } from "./mesh/skin.js";
+export { buildTree, type FlatTree } from "./mesh/box-tree.js";
+export { applySkin, bindSkin, type Cells, cellBoxes, type SkinBinding } from "./mesh/skin.js";
 export * from "./plan.js";
 export * from "./schema.js";
 export * from "./storage/ranges.js";

@@ -9,6 +9,8 @@ export interface PointSurface {
   readonly sense?: number;
   /** The area that one point turns to the wind, times its drag coefficient (m²). [0] */
   readonly area?: number;
+  /** The same for each kilogram of a point, where points differ in size. It adds to `area` (m²/kg). [0] */
+  readonly areaPerMass?: number;
   /** Whether a field of drag slows each point as a body of its own, and not the object as one. [false] */
   readonly loose?: boolean;
   /** For `sweep`. It combines with a collider's by maximum. [0] */

@@ -1,17 +1,16 @@
-// Each function works on the rows [first, end) of a cloth whose first working point is `base`.
+// A function that takes `first` and `end` works on those rows of its table.
 import { splat } from "@trunnion/simd/lanes";
 import { dot, length, scale, wOf, wwww, xxxx, xyz, yyyy, zzzz } from "@trunnion/simd/xyz";
-import { hinges, tethers, work } from "layout";
+import { hinges, leashes, tethers, work } from "layout";
 
-/** One pass of XPBD over the hinges. `again` says that it goes on from an earlier pass of the same substep. */
-export function solveHinges(first: i32, end: i32, base: i32, h: f32, again: bool): void {
-  const rate: f32 = 1 / (h * h);
+/** One pass of XPBD over the hinges, whose compliances count `rate` times. `again` goes on from an earlier pass. */
+export function solveHinges(first: i32, end: i32, rate: f32, again: bool): void {
   const spatial = i32x4(-1, -1, -1, 0);
   for (let row = first; row < end; row++) {
-    const atA = work.positionAt(base + hinges.points(row, 0));
-    const atB = work.positionAt(base + hinges.points(row, 1));
-    const atC = work.positionAt(base + hinges.points(row, 2));
-    const atD = work.positionAt(base + hinges.points(row, 3));
+    const atA = work.positionAt(hinges.points(row, 0));
+    const atB = work.positionAt(hinges.points(row, 1));
+    const atC = work.positionAt(hinges.points(row, 2));
+    const atD = work.positionAt(hinges.points(row, 3));
     const a = v128.load(atA);
     const b = v128.load(atB);
     const c = v128.load(atC);
@@ -37,10 +36,10 @@ export function solveHinges(first: i32, end: i32, base: i32, h: f32, again: bool
   }
 }
 
-export function solveTethers(first: i32, end: i32, base: i32): void {
+export function solveTethers(first: i32, end: i32): void {
   for (let row = first; row < end; row++) {
-    const atPoint = work.positionAt(base + tethers.point(row));
-    const atAnchor = work.positionAt(base + tethers.anchor(row));
+    const atPoint = work.positionAt(tethers.point(row));
+    const atAnchor = work.positionAt(tethers.anchor(row));
     const point = v128.load(atPoint);
     const anchor = v128.load(atAnchor);
     const offset = xyz(point - anchor);
@@ -49,5 +48,18 @@ export function solveTethers(first: i32, end: i32, base: i32): void {
     const pull = scale(offset, (1 - most / length(offset)) / (wOf(point) + wOf(anchor)));
     v128.store(atPoint, point - pull * wwww(point));
     v128.store(atAnchor, anchor + pull * wwww(anchor));
+  }
+}
+
+/** Keeps each point within its distance of its target, `share` of the way through the step. */
+export function solveLeashes(share: f32): void {
+  for (let point = 0, count = work.count(); point < count; point++) {
+    const travel = v128.load(leashes.travelAt(point));
+    const position = v128.load(work.positionAt(point));
+    const offset = xyz(position - v128.load(leashes.startAt(point)) - scale(travel, share));
+    const most = wOf(travel);
+    if (dot(offset, offset) > most * most) {
+      v128.store(work.positionAt(point), position - scale(offset, 1 - most / length(offset)));
+    }
   }
 }

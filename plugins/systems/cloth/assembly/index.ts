@@ -1,3 +1,5 @@
 export { bindTable } from "layout";
-export { solveHinges, solveTethers } from "./constraints";
+export { solveHinges, solveLeashes, solveTethers } from "./constraints";
+export { solvePairs } from "./self-contact";
+export { findPairs, staysInBoxes } from "./self-pairs";
 export { blow } from "./wind";

@@ -11,11 +11,11 @@ import { triangles, work } from "layout";
  * Gives each triangle `h` seconds of the pressure `ρ un (drag |un| + lift |ut|) / 2`, for the relative wind `un` along
  * its normal and `ut` along its face. It is implicit in `un`, so no wind can throw a triangle beyond its own speed.
  */
-export function blow(first: i32, end: i32, base: i32, h: f32, drag: f32, lift: f32): void {
+export function blow(first: i32, end: i32, h: f32, drag: f32, lift: f32): void {
   for (let row = first; row < end; row++) {
-    const a = base + triangles.points(row, 0);
-    const b = base + triangles.points(row, 1);
-    const c = base + triangles.points(row, 2);
+    const a = triangles.points(row, 0);
+    const b = triangles.points(row, 1);
+    const c = triangles.points(row, 2);
     const air = v128.load(work.windAt(a)) + v128.load(work.windAt(b)) + v128.load(work.windAt(c));
     const own = v128.load(work.velocityAt(a)) + v128.load(work.velocityAt(b)) + v128.load(work.velocityAt(c));
     // The fourth lane is the density.

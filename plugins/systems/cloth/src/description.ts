@@ -1,4 +1,4 @@
-import { fields } from "@trunnion/core";
+import { fields, type WorldObject } from "@trunnion/core";
 import type { AttachmentDescription, AttachmentHandle, PointDescription, PointHandle } from "@trunnion/points";
 import { attachmentFields, POINT_LIMITS, places, pointFields } from "@trunnion/points";
 import * as v from "valibot";
@@ -48,12 +48,35 @@ export interface ClothSettings extends Partial<Fabric> {
   dragCoefficient: number;
   /** The coefficient of the pressure from that speed times the speed along the triangle. [0] */
   liftCoefficient: number;
+  /** Whether it keeps its thickness from itself. [false] */
+  selfCollision: boolean;
+  /** The strain at which a thread tears. With it, `maxStretch` holds only if it is given. [never] */
+  tearStrain?: number;
   /** For `mass-spring`: the name of an integrator plugin. [`verlet`] */
   integrator: string;
   /** For `mass-spring`: each damper's constant over its spring's (s). [0.001] */
   springDamping: number;
   /** For `mass-spring`: whether springs and dampers are weakened to what the substep can carry. [true] */
   soften: boolean;
+}
+
+/** How clothing hangs on a skeleton. */
+export interface ClothSkin<Numbers = ArrayLike<number>> {
+  /** Four bone numbers for each vertex, as in glTF. */
+  joints: Numbers;
+  /** The four weights of those bones. They are scaled to add up to 1. */
+  weights: Numbers;
+  /** How far each vertex may go from where the bones put it (m). At 0 it follows them exactly. */
+  maxDistances: Numbers;
+}
+
+/** The event `tear`: a point has split in two. */
+export interface ClothTear {
+  object: WorldObject;
+  /** The number of the point. */
+  point: number;
+  /** For each vertex that was added to the end of `vertices`, the one of which it is a copy. */
+  copies: number[];
 }
 
 /** A sheet of triangles. Vertices at the same place are one point. */
@@ -64,6 +87,9 @@ export interface ClothDescription extends PointDescription, AttachmentDescriptio
   indices: ArrayLike<number>;
   /** For each vertex, the number of the one that it is joined to, or its own. [the first at the same place] */
   welds?: ArrayLike<number>;
+  skin?: ClothSkin;
+  /** For each bone of `skin`, the 4 by 4 matrix, column by column, that takes `vertices` to the world. [no change] */
+  pose?: ArrayLike<number>;
 }
 
 /** What the handle of a cloth has. */
@@ -74,9 +100,18 @@ export interface ClothFields extends PointHandle, AttachmentHandle, ClothSetting
   set indices(indices: ArrayLike<number>);
   get welds(): Float64Array | undefined;
   set welds(welds: ArrayLike<number> | undefined);
+  get skin(): ClothSkin<Float64Array> | undefined;
+  set skin(skin: ClothSkin | undefined);
+  /** Assign it before each step: the points' targets move there during that step. */
+  get pose(): Float64Array | undefined;
+  set pose(pose: ArrayLike<number> | undefined);
 }
 
 const stiffness = v.optional(fields.between(0, 1e15));
+
+export const MOST_BONES = 65_536;
+export const poseSchema = v.optional(fields.numbers(16, 16 * MOST_BONES));
+const perVertex = (group: number) => fields.numbers(group, group * POINT_LIMITS.points);
 
 export const schema = v.strictObject({
   vertices: places,
@@ -94,6 +129,10 @@ export const schema = v.strictObject({
   iterations: v.optional(fields.integer(1, 1000)),
   dragCoefficient: v.optional(fields.between(0, 1000), 1.2),
   liftCoefficient: v.optional(fields.between(0, 1000), 0),
+  selfCollision: v.optional(v.boolean(), false),
+  tearStrain: v.optional(fields.between(1e-3, 1e6)),
+  skin: v.optional(v.strictObject({ joints: perVertex(4), weights: perVertex(4), maxDistances: perVertex(1) })),
+  pose: poseSchema,
   integrator: v.optional(v.string(), "verlet"),
   springDamping: v.optional(fields.between(0, 1000), 0.001),
   soften: v.optional(v.boolean(), true),
@@ -107,5 +146,6 @@ export type Cloth = v.InferOutput<typeof schema>;
 export function fabricOf(cloth: Cloth): Fabric {
   const named = FABRICS[cloth.material];
   const { density = named.density, stretch = named.stretch, shear = named.shear, bending = named.bending } = cloth;
-  return { density, stretch, shear, bending, maxStretch: cloth.maxStretch ?? named.maxStretch };
+  const { maxStretch = cloth.tearStrain === undefined ? named.maxStretch : Infinity } = cloth;
+  return { density, stretch, shear, bending, maxStretch };
 }

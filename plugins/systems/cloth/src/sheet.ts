@@ -17,8 +17,6 @@ export interface Edge {
   d: number;
   /** Of all the triangles on it. */
   area: number;
-  /** The first of them. */
-  readonly triangle: number;
 }
 
 /** A cloth's mesh at rest, with split vertices joined and without the triangles that have no area. */
@@ -28,8 +26,8 @@ export class Sheet {
   readonly leaders: Int32Array;
   /** Three leaders for each triangle. */
   readonly triangles: number[] = [];
-  /** The place in `indices` of each triangle. */
-  readonly sources: number[] = [];
+  /** For each triangle, which of its corners and edges no earlier one has, as in the table of triangles. */
+  readonly owns: number[] = [];
   readonly edges: Edge[] = [];
   /** A third of the area of the triangles round each vertex. */
   readonly areas: Float64Array;
@@ -47,23 +45,27 @@ export class Sheet {
       const [ab, ac] = [this.offset(corners[0], corners[1]), this.offset(corners[0], corners[2])];
       const area = vec3.length(vec3.cross(ab, ac)) / 2;
       if (!(area > SLIVER * Math.max(vec3.dot(ab, ab), vec3.dot(ac, ac), 1e-12))) continue;
+      let owns = 0;
       for (let k = 0; k < 3; k++) {
-        const [a, b, c] = [corners[k], corners[(k + 1) % 3], corners[(k + 2) % 3]];
+        const a = corners[k];
+        const b = corners[(k + 1) % 3];
+        const c = corners[(k + 2) % 3];
         const key = Math.min(a, b) * count + Math.max(a, b);
         const edge = known.get(key);
+        owns |= (this.areas[a] === 0 ? 1 << k : 0) | (edge ? 0 : 8 << k);
         this.areas[a] += area / 3;
         if (edge) {
           edge.area += area;
           if (edge.d === NONE && c !== edge.c) edge.d = c;
         } else {
-          this.edges.push({ a, b, c, d: NONE, area, triangle: this.sources.length });
+          this.edges.push({ a, b, c, d: NONE, area });
           known.set(key, this.edges[this.edges.length - 1]);
         }
       }
       this.triangles.push(...corners);
-      this.sources.push(i);
+      this.owns.push(owns);
     }
-    if (this.sources.length === 0) {
+    if (this.owns.length === 0) {
       throw new TrunnionError("invalid-value", pathTo(path, "indices"), "a cloth needs a triangle that has area");
     }
   }
@@ -83,12 +85,13 @@ export class Sheet {
 
   /** The cotangent of the angle at `corner`. */
   cotangent(corner: number, first: number, second: number): number {
-    const [u, w] = [this.offset(corner, first), this.offset(corner, second)];
+    const u = this.offset(corner, first);
+    const w = this.offset(corner, second);
     return vec3.dot(u, w) / vec3.length(vec3.cross(u, w));
   }
 }
 
-function leadersOf({ vertices, welds }: Cloth, path: string): Int32Array {
+export function leadersOf({ vertices, welds }: Cloth, path: string): Int32Array {
   if (!welds) {
     const size = vertices.reduce((most, x, i) => Math.max(most, Math.abs(x - vertices[i % 3])), 1e-6);
     return weld(vertices, WELD_SHARE * size);

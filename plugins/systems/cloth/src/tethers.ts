@@ -31,7 +31,7 @@ export function tethersOf(sheet: Sheet, held: Iterable<number>, maxStretch: numb
   const anchors = new Int32Array(leaders.length).fill(NONE);
   // A set visits what is added while it is being read, which makes it a queue without repeats.
   const queue = new Set(Array.from(held, (point) => leaders[point]));
-  if (queue.size === 0) return [];
+  if (queue.size === 0 || maxStretch === Infinity) return [];
   const corners: number[][] = Array.from(leaders, () => []);
   for (const [corner, point] of triangles.entries()) corners[point].push(corner);
   for (const point of queue) [distance[point], anchors[point]] = [0, point];

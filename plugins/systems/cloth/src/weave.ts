@@ -22,9 +22,9 @@ const isDiagonal = (sheet: Sheet, { a, b, c, d }: Edge): boolean =>
 
 /**
  * The threads along the edges resist stretch, and both diagonals of each quad resist shear. Stiffness goes with area
- * over length squared (Van Gelder 1998), so that it does not depend on how fine the mesh is.
+ * over length squared (Van Gelder 1998), so that it does not depend on how fine the mesh is. The threads come first.
  */
-export function threadsOf(sheet: Sheet, { stretch, shear }: Fabric): DistanceList {
+export function threadsOf(sheet: Sheet, { stretch, shear }: Fabric): DistanceList & { threadCount: number } {
   const list = { ends: [] as number[], rest: [] as number[], compliance: [] as number[] };
   const add = (a: number, b: number, stiffnessByArea: number): void => {
     const length = sheet.distance(a, b);
@@ -33,15 +33,17 @@ export function threadsOf(sheet: Sheet, { stretch, shear }: Fabric): DistanceLis
     list.rest.push(length);
     list.compliance.push((length * length) / stiffnessByArea);
   };
+  const diagonals: Edge[] = [];
   for (const edge of sheet.edges) {
-    if (isDiagonal(sheet, edge)) {
-      add(edge.a, edge.b, 2 * shear * edge.area);
-      add(edge.c, edge.d, 2 * shear * edge.area);
-    } else {
-      add(edge.a, edge.b, stretch * edge.area);
-    }
+    if (isDiagonal(sheet, edge)) diagonals.push(edge);
+    else add(edge.a, edge.b, stretch * edge.area);
   }
-  return list;
+  const threadCount = list.rest.length;
+  for (const { a, b, c, d, area } of diagonals) {
+    add(a, b, 2 * shear * area);
+    add(c, d, 2 * shear * area);
+  }
+  return { ...list, threadCount };
 }
 
 export function hingesOf(sheet: Sheet, { bending }: Fabric): Hinge[] {

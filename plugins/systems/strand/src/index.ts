@@ -1,5 +1,6 @@
 /**
- * Ropes and hair.
+ * Ropes, hair and chains of bones.
  * @module strand
  */
-export {};
+export type { StrandDescription, StrandFields, StrandSettings } from "./description.js";
+export { strand } from "./strand.js";

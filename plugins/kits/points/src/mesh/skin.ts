@@ -49,6 +49,20 @@ function unitOrZero(a: Vec3): Vec3 {
 
 const normalOf = (a: Vec3, b: Vec3, c: Vec3): Vec3 => unitOrZero(vec3.cross(vec3.sub(b, a), vec3.sub(c, a)));
 
+/** The box round each cell, as `buildTree` takes them. */
+export function cellBoxes(rest: Float64Array, cells: Cells): Float64Array {
+  const { size, indices } = cells;
+  const boxes = new Float64Array((6 * indices.length) / size);
+  for (let i = 0; i < indices.length; i++) {
+    for (let axis = 0, at = 6 * Math.floor(i / size); axis < 3; axis++, at++) {
+      const x = rest[3 * indices[i] + axis];
+      boxes[at] = i % size ? Math.min(boxes[at], x) : x;
+      boxes[at + 3] = i % size ? Math.max(boxes[at + 3], x) : x;
+    }
+  }
+  return boxes;
+}
+
 class CellSearch {
   private readonly tree: FlatTree;
   /** The last answer, which bounds the search for the next vertex, as that is seldom far away. */
@@ -58,16 +72,7 @@ class CellSearch {
     private readonly rest: Float64Array,
     private readonly cells: Cells,
   ) {
-    const { size, indices } = cells;
-    const boxes = new Float64Array((6 * indices.length) / size);
-    for (let i = 0; i < indices.length; i++) {
-      for (let axis = 0, at = 6 * Math.floor(i / size); axis < 3; axis++, at++) {
-        const x = rest[3 * indices[i] + axis];
-        boxes[at] = i % size ? Math.min(boxes[at], x) : x;
-        boxes[at + 3] = i % size ? Math.max(boxes[at + 3], x) : x;
-      }
-    }
-    this.tree = buildTree(boxes);
+    this.tree = buildTree(cellBoxes(rest, cells));
   }
 
   corners(cell: number): Vec3[] {

@@ -212,7 +212,7 @@ export class Bench implements Workbench {
   /** Fields are sampled once in a step. Whatever slows a point does so implicitly, and so never throws it back. */
   private feelFields(row: number): void {
     const { points } = this.store;
-    const { area = 0, loose } = this.surfaceOf(row);
+    const { area = 0, areaPerMass = 0, loose } = this.surfaceOf(row);
     const [velocity, mass] = [points.view(row, "velocity"), points.view(row, "mass")];
     const slowed = this.store.massOf(row) / (loose ? mass.length : 1);
     const sample = this.fields.sample(points.view(row, "position"), velocity, slowed);
@@ -223,7 +223,7 @@ export class Bench implements Workbench {
       for (let i = 3 * point; i < 3 * point + 3; i++) {
         squared += (sample.wind[i] - velocity[i]) * (sample.wind[i] - velocity[i]);
       }
-      const blown = mass[point] > 0 ? (density * area * Math.sqrt(squared)) / (2 * mass[point]) : 0;
+      const blown = mass[point] > 0 ? (density * (area / mass[point] + areaPerMass) * Math.sqrt(squared)) / 2 : 0;
       for (let axis = 0; axis < 3; axis++) {
         wind[at + axis] = sample.wind[3 * point + axis];
         acceleration[at + axis] += sample.acceleration[3 * point + axis] + blown * wind[at + axis];

@@ -35,6 +35,11 @@ export class Ranges<C extends Columns> {
     return object < this.directory.count ? this.directory.columns.count[object] : 0;
   }
 
+  /** One past the last row of an object. */
+  end(object: number): number {
+    return this.start(object) + this.count(object);
+  }
+
   /** An object's part of one column of a table that is not packed. Like any view, it dies when a table moves. */
   view<Name extends keyof C>(object: number, column: Name): Views<C>[Name] {
     const stride = this.table.layout.stride[column];
