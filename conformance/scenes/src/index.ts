@@ -7,6 +7,7 @@ import { billiards } from "./billiards.js";
 import { bridge } from "./bridge.js";
 import { cards } from "./cards.js";
 import { character } from "./character.js";
+import { cape, drape, tearing } from "./cloth.js";
 import { cradle } from "./cradle.js";
 import { dominoes } from "./dominoes.js";
 import { drop } from "./drop.js";
@@ -17,6 +18,7 @@ import type { Controls, Example } from "./parts.js";
 import { pendulum } from "./pendulum.js";
 import { heavyBox, pyramid, stack } from "./stacks.js";
 import { stiffSpring } from "./stiff-spring.js";
+import { hair, rope } from "./strand.js";
 import { tHandle } from "./t-handle.js";
 import { terrain } from "./terrain.js";
 import { vehicle } from "./vehicle.js";
@@ -47,5 +49,10 @@ export const examples: readonly Example[] = [
   terrain,
   character,
   vehicle,
+  drape,
+  tearing,
+  cape,
+  rope,
+  hair,
   everything,
 ];

@@ -61,13 +61,13 @@ export function storePoints(): void {
   }
 }
 
-/** Begins a substep, by semi-implicit Euler. */
+/** Begins a substep, by semi-implicit Euler. Damping comes before the kick, so it takes nothing from a load at rest. */
 export function predict(): void {
   const h = splat(job.h(0));
   for (let point = 0, count = work.count(); point < count; point++) {
     const position = v128.load(work.positionAt(point));
     const acceleration = v128.load(work.accelerationAt(point));
-    const kicked = (v128.load(work.velocityAt(point)) + acceleration * h) * wwww(acceleration);
+    const kicked = v128.load(work.velocityAt(point)) * wwww(acceleration) + acceleration * h;
     const velocity = xyz(v128.and(kicked, wwww(position) > zero()));
     const predicted = position + velocity * h;
     v128.store(work.velocityAt(point), velocity);

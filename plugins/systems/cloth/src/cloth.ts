@@ -207,7 +207,9 @@ class Cloths extends PointSystem<Cloth, ClothFields, ClothPlan> {
 
   private tear(row: number, limit: number): void {
     const [threadCount] = this.loom.facts.view(row, "threadCount");
-    const overloads = findOverloads(this.distances, row, threadCount, this.points.view(row, "position"), limit);
+    const positions = this.points.view(row, "position");
+    const byTension = this.settings(row).method === "xpbd";
+    const overloads = findOverloads(this.distances, row, threadCount, positions, limit, byTension);
     if (overloads.length === 0) return;
     const tears = new Tears(this.describe(row));
     for (const overload of overloads) tears.tear(overload);

@@ -18,7 +18,7 @@ export const samples = (): Sample[] => [
       {
         ...square(1),
         substeps: 4,
-        tearStrain: 0.1,
+        tearStrain: 0.01,
         ties: [{ body: "weight", points: [3] }],
         skin: { joints: Array(16).fill(0), weights: Array(16).fill(0.25), maxDistances: [0, 9, 9, 9] },
       },

@@ -7,7 +7,7 @@ import type { Sheet } from "./sheet.js";
 const SLACK = 0.5;
 
 /** Passes go on, up to this many, while some pair was deeper than this share of the thickness. */
-const MOST_PASSES = 8;
+const MOST_PASSES = 32;
 const DEEP = 0.05;
 
 /** More pairs than this for each point mean a cloth crushed into less than its own volume. The rest are left out. */
@@ -33,13 +33,14 @@ export class SelfCollision {
 
   /** May move tables. */
   solve(row: number, { thickness, friction }: Cloth, substep: number, substeps: number): void {
-    const { module, rests } = this.loom;
-    if (substep === 0 || !module.calls.staysInBoxes(substep - this.found, thickness)) {
-      this.find(row, substeps - substep, (0.5 + SLACK) * thickness);
-      this.found = substep;
-    }
+    const { module, rests, bench } = this.loom;
     for (let pass = 0; pass < MOST_PASSES; pass++) {
+      if (substep + pass === 0 || !module.calls.staysInBoxes(substep - this.found, thickness)) {
+        this.find(row, pass === 0 ? substeps - substep : 1, (0.5 + SLACK) * thickness);
+        this.found = substep;
+      }
       if (module.calls.solvePairs(rests.start(row), thickness, friction) <= DEEP * thickness) return;
+      bench.collide();
     }
   }
 

@@ -85,15 +85,14 @@ export class Springs implements Motion {
     }
     integrator.advance(this, h);
     bench.predict();
-    const { position, predicted, previous, velocity, acceleration } = work.columns;
+    const { position, predicted, previous, velocity } = work.columns;
     for (let point = 0; point < count; point++) {
       if (position[4 * point + 3] === 0) continue;
-      const keep = acceleration[4 * point + 3];
       for (let axis = 0, i = 3 * point, at = 4 * point; axis < 3; axis++, i++, at++) {
-        const shift = keep * (this.position[i] - previous[at] - h * freeVelocity[i]);
+        const shift = this.position[i] - previous[at] - h * freeVelocity[i];
         position[at] += shift;
         predicted[at] += shift;
-        velocity[at] += keep * (this.velocity[i] - freeVelocity[i]);
+        velocity[at] += this.velocity[i] - freeVelocity[i];
       }
     }
   }

@@ -10,15 +10,19 @@ export interface Overload {
   readonly strain: number;
 }
 
-/** The threads, among a cloth's first `threadCount` constraints, that are strained past `limit`. The worst is first. */
+/**
+ * The threads, among a cloth's first `threadCount` constraints, that are strained past `limit`. The worst is first.
+ * With `byTension`, only the strain that a thread's tension accounts for counts, and not what the solver left over.
+ */
 export function findOverloads(
   distances: Ranges<typeof DISTANCES.columns>,
   row: number,
   threadCount: number,
   positions: Float64Array,
   limit: number,
+  byTension: boolean,
 ): Overload[] {
-  const { a, b, rest, source } = distances.columns;
+  const { a, b, rest, source, tension, compliance } = distances.columns;
   const found: Overload[] = [];
   for (let bundle = distances.start(row), end = bundle + distances.count(row); bundle < end; bundle++) {
     for (let at = DISTANCES.stride.a * bundle, last = at + 4; at < last; at++) {
@@ -28,7 +32,7 @@ export function findOverloads(
         const offset = positions[3 * a[at] + axis] - positions[3 * b[at] + axis];
         squared += offset * offset;
       }
-      const strain = Math.sqrt(squared) / rest[at] - 1;
+      const strain = (byTension ? tension[at] * compliance[at] : Math.sqrt(squared) - rest[at]) / rest[at];
       if (strain > limit) found.push({ a: a[at], b: b[at], strain });
     }
   }

@@ -5,7 +5,7 @@ import { cross, dot, length, rotate, scale, wOf, wwww, xyz } from "@trunnion/sim
 import { active, bands, links, Root, strands, work } from "layout";
 
 /** The mass of a point that is held. */
-/* @inline */ const IMMOVABLE: f32 = 1e20;
+/* @inline */ const IMMOVABLE: f32 = 1e12;
 
 /** A bend is taken as no stiffer than this against its point's mass, beyond which 32 bits would lose the mass. */
 /* @inline */ const STIFFEST: f32 = 1e5;
@@ -23,6 +23,11 @@ import { active, bands, links, Root, strands, work } from "layout";
 
 /* @inline */ function addTo(address: usize, a: v128): void {
   v128.store(address, v128.load(address) + a);
+}
+
+/* @inline */ function tangentOf(point: i32): v128 {
+  const offset = xyz(v128.load(work.positionAt(point + 1)) - v128.load(work.positionAt(point)));
+  return offset / splat(length(offset) + 1e-20);
 }
 
 /** Starts the rows with the masses and, if `taut`, with each link as a spring of no length and its last tension. */
@@ -47,6 +52,33 @@ function beginRows(point: i32, link: i32, size: i32, squaredStep: f32, taut: boo
 }
 
 /**
+ * Turns the moments of the bends, in `shift`, into forces. A link cannot take a moment about itself, so it passes that
+ * on towards the root, which makes the forces the gradient of the energy. Returns the twist that reaches the root.
+ */
+function addMoments(point: i32, link: i32, size: i32, steadying: f32): f32 {
+  let outer = splat(0);
+  let tangent = tangentOf(point + size - 2);
+  let twist: f32 = 0;
+  for (let i = size - 2; i >= 0; i--) {
+    twist = dot(outer, tangent);
+    const former = i > 0 ? tangentOf(point + i - 1) : tangent;
+    const passed = scale(former + tangent, twist / max(dot(former, tangent) + 1, <f32>0.1));
+    const inner = i > 0 ? v128.load(bands.shiftAt(i)) + passed : passed;
+    const inverse = <f32>1 / links.length(link + i);
+    const force = scale(cross(outer - inner, tangent), inverse);
+    const spring = steadying * inverse * inverse;
+    addTo(bands.vectorAt(i), -force);
+    addTo(bands.vectorAt(i + 1), force);
+    bands.setDiagonal(i, bands.diagonal(i) + spring);
+    bands.setDiagonal(i + 1, bands.diagonal(i + 1) + spring);
+    bands.setNear(i, bands.near(i) - spring);
+    outer = inner;
+    tangent = former;
+  }
+  return twist;
+}
+
+/**
  * Adds the bends. The energy of one is half its stiffness times the square of the change of direction there, less the
  * change at rest. The latter is turned by a frame that is carried from the root without twist (Bergou et al. 2008).
  */
@@ -64,30 +96,29 @@ function addBends(row: i32, size: i32, squaredStep: f32): void {
   }
   const rootFrame = frame;
   const rootTangent = tangent;
-  let torque: f32 = 0;
+  let stiffest: f32 = 0;
   let curl: f32 = 0;
   for (let i = 1; i < size - 1; i++) {
     const after = <f32>1 / links.length(link + i);
     const position = v128.load(work.positionAt(point + i));
     const next = xyz(scale(v128.load(work.positionAt(point + i + 1)) - position, after));
-    let wanted = tangent;
-    if (root !== Root.straight) {
-      wanted = xyz(rotate(frame, v128.load(links.directionAt(link + i))));
-      frame = transport(frame, wanted, next);
-      if (root === Root.free) {
-        const bend = cross(tangent, wanted);
-        torque += dot(bend, next);
-        curl += dot(bend, bend);
-      }
-    }
     const middle = before + after;
     let stiffness = links.stiffness(link + i) * squaredStep;
-    if (stiffness * middle * middle * wOf(position) > STIFFEST)
-      stiffness = STIFFEST / (middle * middle * wOf(position));
-    const moment = scale(next - wanted, stiffness);
-    addTo(bands.vectorAt(i - 1), scale(moment, -before));
-    addTo(bands.vectorAt(i), scale(moment, middle));
-    addTo(bands.vectorAt(i + 1), scale(moment, -after));
+    const relative = stiffness * middle * middle * wOf(position);
+    if (relative > STIFFEST) stiffness *= STIFFEST / relative;
+    if (root === Root.straight) {
+      const moment = scale(next - tangent, stiffness);
+      addTo(bands.vectorAt(i - 1), scale(moment, -before));
+      addTo(bands.vectorAt(i), scale(moment, middle));
+      addTo(bands.vectorAt(i + 1), scale(moment, -after));
+    } else {
+      const wanted = xyz(rotate(frame, v128.load(links.directionAt(link + i))));
+      const bend = cross(tangent, wanted);
+      frame = transport(frame, wanted, next);
+      curl += dot(bend, bend);
+      stiffest = max(stiffest, stiffness);
+      v128.store(bands.shiftAt(i), scale(cross(wanted, next), stiffness));
+    }
     bands.setDiagonal(i - 1, bands.diagonal(i - 1) + stiffness * before * before);
     bands.setDiagonal(i, bands.diagonal(i) + stiffness * middle * middle);
     bands.setDiagonal(i + 1, bands.diagonal(i + 1) + stiffness * after * after);
@@ -97,9 +128,12 @@ function addBends(row: i32, size: i32, squaredStep: f32): void {
     before = after;
     tangent = next;
   }
+  if (root === Root.straight || curl === 0) return;
+  // A curl that is turned twists all that follows it. This bounds the stiffness of that, which the bands cannot hold.
+  const torque = addMoments(point, link, size, stiffest * curl * (<f32>2 / <f32>size + curl * 0.4));
   // Nothing holds the twist of a free root, so it rolls to where the shape at rest best fits the present one.
-  if (root === Root.free && curl > 0) {
-    const roll = f32x4.replace_lane(scale(rootTangent, torque / (curl * 2)), 3, 1);
+  if (root === Root.free) {
+    const roll = f32x4.replace_lane(scale(rootTangent, torque / (stiffest * curl * 2)), 3, 1);
     v128.store(strands.frameAt(strand), compose(roll, rootFrame));
   }
 }

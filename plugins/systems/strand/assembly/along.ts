@@ -8,7 +8,7 @@ import { active, bands, links, strands, work } from "layout";
 /* @inline */ const GIVE: f32 = 2e-5;
 
 /** A solve that turns a link by more than this is repeated (rad). The strain that it leaves is half its square. */
-/* @inline */ const SMALL_TURN: f32 = 0.04;
+/* @inline */ const SMALL_TURN: f32 = 0.08;
 /** No solve turns a link by more than this, beyond which the straight lines that it assumes are no guide (rad). */
 /* @inline */ const MOST_TURN: f32 = 0.4;
 /* @inline */ const MOST_SOLVES: i32 = 12;

@@ -44,7 +44,7 @@ export interface StrandFields extends PointHandle, AttachmentHandle, StrandSetti
   /** Assign it before each step: the points' targets move there during that step. */
   get pose(): Float64Array | undefined;
   set pose(pose: ArrayLike<number> | undefined);
-  /** The tension in the link from each point to the next, and 0 at the end of a strand (N). */
+  /** The tension in the link from each point to the next, as a mean over the step, and 0 at a strand's end (N). */
   readonly tensions: Float64Array;
   /**
    * For each point, the rotation (x, y, z, w) in world space that turns the bone from it to the next, as `pose` or else

@@ -17,7 +17,9 @@ export const layout = {
         length: f32(),
         /** Of the bend at the point (N m). */
         stiffness: f32(),
+        /** In the last substep, and the mean over the step (N). */
         tension: f32(),
+        meanTension: f32(),
       },
     }),
     strands: defineTable({

@@ -17,8 +17,12 @@ const EARTH_GRAVITY = 9.81;
 /** A strand that may bear a body, or the world for its own weight. Tautness is in 1/s² for each m/s² of gravity. */
 const LOADS = defineTable({ name: "loads", role: "state", columns: { body: i32(), own: f64(), perKilogram: f64() } });
 
+interface Exports {
+  solveStrands(h: number, share: number): void;
+}
+
 const { tables } = layout;
-const instantiate = defineModule<typeof tables, { solveStrands(h: number): void }>(WASM, layout);
+const instantiate = defineModule<typeof tables, Exports>(WASM, layout);
 
 /** Keeps the links of all strands, and solves those that are open. */
 export class StrandSolver {
@@ -27,7 +31,7 @@ export class StrandSolver {
   private readonly loads: Ranges<typeof LOADS.columns>;
   private readonly active: TableOf<typeof tables.active>;
   private readonly bands: TableOf<typeof tables.bands>;
-  private readonly module: SimdInstance<{ solveStrands(h: number): void }>;
+  private readonly module: SimdInstance<Exports>;
 
   constructor(
     owner: Tables,
@@ -118,8 +122,9 @@ export class StrandSolver {
     this.bands.reserve(longest);
   }
 
-  solve(): void {
-    this.module.calls.solveStrands(this.bench.h);
+  /** `substep` counts from 1. */
+  solve(substep: number): void {
+    this.module.calls.solveStrands(this.bench.h, 1 / substep);
   }
 
   private rotationOf(body: number): number[] {

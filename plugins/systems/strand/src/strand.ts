@@ -81,7 +81,7 @@ class Strands extends PointSystem<Strand, StrandFields, StrandPlan> {
         system.storePose(entry.row, pose);
       },
       get tensions(): Float64Array {
-        return Float64Array.from(links.view(entry.row, "tension"));
+        return Float64Array.from(links.view(entry.row, "meanTension"));
       },
       get swings(): Float64Array {
         const { row } = entry;
@@ -110,7 +110,7 @@ class Strands extends PointSystem<Strand, StrandFields, StrandPlan> {
             poseStiffness,
           );
         }
-        solver.solve();
+        solver.solve(substep);
         bench.collide();
         bench.finish();
       }

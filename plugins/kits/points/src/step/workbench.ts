@@ -224,12 +224,14 @@ export class Bench implements Workbench {
         squared += (sample.wind[i] - velocity[i]) * (sample.wind[i] - velocity[i]);
       }
       const blown = mass[point] > 0 ? (density * (area / mass[point] + areaPerMass) * Math.sqrt(squared)) / 2 : 0;
+      const keep = 1 / (1 + (blown + sample.resistance[point]) * this.h);
       for (let axis = 0; axis < 3; axis++) {
         wind[at + axis] = sample.wind[3 * point + axis];
-        acceleration[at + axis] += sample.acceleration[3 * point + axis] + blown * wind[at + axis];
+        const pull = acceleration[at + axis] + sample.acceleration[3 * point + axis] + blown * wind[at + axis];
+        acceleration[at + axis] = keep * pull;
       }
       wind[at + 3] = density;
-      acceleration[at + 3] = 1 / (1 / acceleration[at + 3] + (blown + sample.resistance[point]) * this.h);
+      acceleration[at + 3] *= keep;
       this.windy ||= density > 0;
     }
   }
