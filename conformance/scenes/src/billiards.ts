@@ -39,6 +39,8 @@ export const billiards: Example = {
   description: "A break at 6 m/s: one impact must spread through a rack of fifteen balls that all but touch.",
   scene: () => ({
     version: 1,
+    // Small balls roll on at speeds at which a crate would count as still.
+    sleep: false,
     bodies: [
       table(),
       { ...ball("cue", -HALF_LENGTH / 2, 0.002, "#f5f2e8"), velocity: [6, 0, 0], ccd: true },
