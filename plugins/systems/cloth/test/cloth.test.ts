@@ -58,10 +58,13 @@ test("passes make pbd stiffer, and leave xpbd as it is", () => {
 test("a clamped strip sags by σ g L⁴ / 8 B", () => {
   const world = createWorld();
   const fabric = { bending: 0.05, stretch: 1e6, shear: 1e5, maxStretch: 1 };
-  const strip = cloth(world, { ...grid(2, 0.04, 0, 9), ...fabric, pinned: [0, 1, 2, 3], substeps: 150, damping: 20 });
+  // The theory is for a strip that does not twist, so the diagonals of its two halves mirror each other.
+  const indices = times(8, (row) => [0, 3, 1, 1, 3, 4, 2, 1, 5, 1, 4, 5].map((corner) => 3 * row + corner)).flat();
+  const mesh = { vertices: grid(3, 0.08, 0, 9).vertices, indices, pinned: times(6, (i) => i) };
+  const strip = cloth(world, { ...mesh, ...fabric, substeps: 150, damping: 20 });
   run(world, 90);
   // The clamp is in effect midway between the two rows of pins.
-  expect(error(-mean(along(strip.positions, 1).slice(-2)), (0.2 * 9.81 * 0.3 ** 4) / (8 * 0.05))).toBeLessThan(0.08);
+  expect(error(-mean(along(strip.positions, 1).slice(-3)), (0.2 * 9.81 * 0.3 ** 4) / (8 * 0.05))).toBeLessThan(0.02);
 });
 
 test("a mesh with split vertices moves as the joined one", () => {
