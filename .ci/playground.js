@@ -1,5 +1,6 @@
 // Drives the built playground in Debian's Chromium, which `.ci/engines` installs. WebGL runs in software there, so the
 // window is small and the page stays paused: it then draws only when something has changed.
+// With arguments, only the checks whose names contain one of them are run.
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
@@ -13,6 +14,7 @@ import sirv from "sirv";
 
 const CLI = join(import.meta.dirname, "../.dist/cli.js");
 const PLUGIN = join(import.meta.dirname, "playground-plugin.js");
+const WANTED = process.argv.slice(2);
 const QUIET = ["--disable-quic", "--disable-background-networking", "--disable-component-update"];
 
 const trunnion = (...args) => JSON.parse(execFileSync(process.execPath, [CLI, ...args, "--json"]));
@@ -26,6 +28,7 @@ const browser = await chromium.launch({ executablePath: "/usr/bin/chromium", arg
 const page = await browser.newPage({ viewport: { width: 740, height: 420 } });
 page.setDefaultTimeout(90_000);
 const errors = [];
+let checks = 0;
 page.on("console", (message) => message.type() === "error" && errors.push(message.text()));
 page.on("pageerror", (error) => errors.push(error.stack));
 
@@ -48,6 +51,8 @@ async function visit(fragment, address = url) {
 
 /** A test that also fails on an error in the console, or one that the page shows. */
 function check(name, body) {
+  if (WANTED.length > 0 && !WANTED.some((word) => name.includes(word))) return;
+  checks++;
   test(name, async () => {
     try {
       await body();
@@ -59,6 +64,15 @@ function check(name, body) {
     }
   });
 }
+
+/** Where a point of the world is on the screen, in the first view. */
+const onScreen = (point) =>
+  page.evaluate((place) => {
+    const { left, top, width, height } = document.querySelector(".pane").getBoundingClientRect();
+    const { lens } = stage.camera;
+    const seen = lens.position.clone().fromArray(place).project(lens);
+    return [left + (width * (1 + seen.x)) / 2, top + (height * (1 - seen.y)) / 2];
+  }, point);
 
 /** The poses of all bodies and the numbers of all drawings. */
 const LOOK = (world) => [
@@ -139,12 +153,7 @@ check("it plays, steps, and scrubs back to the very same state, with a picture t
 
 check("a body is dragged and thrown in every view at once", async () => {
   await visit("scene=drop&views=2&a.gravity=[0,0,0]&b.gravity=[0,0,0]");
-  const [x, y] = await page.evaluate(() => {
-    const { left, top, width, height } = document.querySelector(".pane").getBoundingClientRect();
-    const { lens } = stage.camera;
-    const seen = lens.position.clone().fromArray(playground.session.runs[0].world.body("crate").position).project(lens);
-    return [left + (width * (1 + seen.x)) / 2, top + (height * (1 - seen.y)) / 2];
-  });
+  const [x, y] = await onScreen((await inWorlds((world) => world.body("crate").position))[0]);
   await page.mouse.move(x, y);
   await page.mouse.down();
   await page.mouse.move(x, y - 20);
@@ -154,6 +163,36 @@ check("a body is dragged and thrown in every view at once", async () => {
   const [a, b] = await inWorlds((world) => [world.joints.length, world.body("crate").velocity[1]]);
   assert.ok(a[0] === 0 && a[1] > 1, `joints and speed: ${a}`);
   assert.deepEqual(b, a);
+});
+
+check("while it plays, a cloth is dragged and shift-click fires a ball", async () => {
+  await visit("scene=cloth-tear&a.gravity=[0,0,0]");
+  const readSheet = (world) => [...world.objects.find(({ type }) => type === "cloth").positions];
+  const heightsOf = (places) => places.filter((_, at) => at % 3 === 1);
+  const [flat] = await inWorlds(readSheet);
+  const between = [0, 1, 2].map((k) => 0.8 * flat.at(k - 3) + 0.2 * flat[k]);
+  const [x, y] = await onScreen(between);
+  const waitSteps = async (count) => {
+    const until = (await inWorlds((world) => world.time))[0] + count / 60;
+    await page.waitForFunction((time) => playground.session.time >= time, until);
+  };
+  await page.evaluate(() => {
+    const [{ world }] = playground.session.runs;
+    for (const body of world.bodies.filter(({ type }) => type === "dynamic")) world.removeBody(body);
+  });
+  await page.click("#play");
+  await page.mouse.move(x, y);
+  await page.mouse.down();
+  await page.mouse.move(x, y - 30);
+  await waitSteps(8);
+  const [lifted] = await inWorlds(readSheet);
+  await page.mouse.up();
+  await page.keyboard.down("Shift");
+  await page.mouse.click(x, y);
+  await page.keyboard.up("Shift");
+  await page.keyboard.press("p");
+  assert.ok(Math.max(...heightsOf(lifted)) > Math.max(...heightsOf(flat)) + 0.01);
+  assert.deepEqual(await inWorlds((world) => world.bodies.filter(({ ccd }) => ccd).length), [1]);
 });
 
 check("an outside plugin gets controls from its options, and runs", async () => {
@@ -195,3 +234,5 @@ check("the static build runs from a folder of another site", async () => {
   await visit("speed=1", `http://127.0.0.1:${site.address().port}/docs/play/`);
   assert.deepEqual(await inWorlds((world) => [world.has("mine"), world.config.integrator.use]), [[true, "buoyant"]]);
 });
+
+test("the arguments name some check", () => assert.ok(checks > 0));

@@ -66,6 +66,15 @@ test("going back keeps the present choices, lets go of what was held, and forget
   expect(session.timeline.moments.map(({ time }) => 60 * time)).toEqual([0, 1, 2, 2.6].map((at) => expect.closeTo(at)));
 });
 
+test("the energy counts objects made of points", () => {
+  const rag = { type: "cloth", vertices: [0, 3, 0, 2, 3, 0, 0, 3, 1], indices: [0, 2, 1], density: 2 };
+  const session = new Session({ ...source, scene: () => ({ version: 1, objects: [rag] }) }, [{}], []);
+  session.step(30);
+  const [first, last] = session.timeline.moments.map(({ samples }) => samples[0].energy);
+  expect(first).toBeCloseTo(2 * 9.81 * 3);
+  expect(last / first).toBeCloseTo(1, 1);
+});
+
 test("a full timeline keeps its start, its end and no wide gap", () => {
   const timeline = new Timeline({ moments: 1000, bytes: 500 });
   for (let time = 0; time <= 1000; time++) timeline.record({ time, samples: [{ snapshot: new Uint8Array(10) }] });

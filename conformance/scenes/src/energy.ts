@@ -1,8 +1,8 @@
 import { type AnyObject, BodyFlag, rotateTensorInto, STATE, tensor, type Vec3, vec3, type World } from "@trunnion/core";
 
-/** What the dynamic bodies of a world hold in all. */
+/** What the dynamic bodies of a world, and its objects made of points, hold in all. */
 export interface Totals {
-  /** Kinetic, and the potential of gravity, springs and attractors (J). Objects made of points are left out. */
+  /** Kinetic, and the potential of gravity, springs and attractors (J). The strain of objects made of points is left out. */
   readonly energy: number;
   readonly momentum: Vec3;
   /** About the origin. */
@@ -29,6 +29,14 @@ function springEnergy({ type, stiffness, extension }: AnyObject): number {
   return type === "spring" ? (Number(stiffness) * Number(extension) * Number(extension)) / 2 : 0;
 }
 
+/** What the handle of an object made of points has. */
+interface Points {
+  readonly masses?: ArrayLike<number>;
+  readonly positions: Float64Array;
+  readonly velocities: Float64Array;
+  readonly gravityScale?: number;
+}
+
 /** Adds up the energy and the momenta of a world. */
 export function totalsOf(world: World): Totals {
   const attractors = world.objects
@@ -39,17 +47,30 @@ export function totalsOf(world: World): Totals {
   let angularMomentum: Vec3 = [0, 0, 0];
   const { bodies, settings } = world.service(STATE);
   const { flags, mass, inertia, rotation, center, velocity, gravityScale } = bodies.columns;
+  const addMass = (m: number, x: Vec3, v: Vec3, weight: number): void => {
+    let potential = -weight * vec3.dot(settings.gravity, x);
+    for (const attractor of attractors) potential += potentialOf(attractor, x);
+    energy += m * (potential + vec3.dot(v, v) / 2);
+    momentum = vec3.addScaled(momentum, v, m);
+    angularMomentum = vec3.addScaled(angularMomentum, vec3.cross(x, v), m);
+  };
   const I = new Float64Array(6);
   for (let body = 0; body < bodies.count; body++) {
     if (!(flags[body] & BodyFlag.dynamic)) continue;
     const [x, v, w] = [vec3.read(center, 3 * body), vec3.read(velocity, 6 * body), vec3.read(velocity, 6 * body + 3)];
     rotateTensorInto(inertia, 6 * body, rotation, 4 * body, I, 0);
     const spin = tensor.apply(I, w);
-    let potential = -gravityScale[body] * vec3.dot(settings.gravity, x);
-    for (const attractor of attractors) potential += potentialOf(attractor, x);
-    energy += mass[body] * (potential + vec3.dot(v, v) / 2) + vec3.dot(w, spin) / 2;
-    momentum = vec3.addScaled(momentum, v, mass[body]);
-    angularMomentum = vec3.addScaled(vec3.add(angularMomentum, spin), vec3.cross(x, v), mass[body]);
+    addMass(mass[body], x, v, gravityScale[body]);
+    energy += vec3.dot(w, spin) / 2;
+    angularMomentum = vec3.add(angularMomentum, spin);
+  }
+  for (const object of world.objects as unknown as Points[]) {
+    const { masses } = object;
+    if (!masses) continue;
+    const { positions, velocities, gravityScale: weight = 1 } = object;
+    for (let point = 0; point < masses.length; point++) {
+      addMass(masses[point], vec3.read(positions, 3 * point), vec3.read(velocities, 3 * point), weight);
+    }
   }
   return { energy, momentum, angularMomentum };
 }

@@ -51,8 +51,8 @@ async function main(): Promise<void> {
   mountPointer(playground, stage);
   mountKeyboard(playground, stage);
 
-  const visit = (): void => {
-    const address = readAddress(location.hash);
+  const visit = (url: string): void => {
+    const address = readAddress(new URL(url).hash);
     const isGiven = address.scene !== undefined;
     const views = isGiven ? address.views : address.views.map((choices) => ({ ...setup.choices, ...choices }));
     playground.visit({ ...address, scene: address.scene ?? setup.scene, views });
@@ -63,8 +63,9 @@ async function main(): Promise<void> {
     clearTimeout(timer);
     timer = setTimeout(() => history.replaceState(null, "", writeAddress(playground.address)), 150);
   });
-  addEventListener("hashchange", visit);
-  visit();
+  // The timer may have put the old address back by the time that the event comes.
+  addEventListener("hashchange", ({ newURL }) => visit(newURL));
+  visit(location.href);
   // For the browser's console.
   Object.assign(globalThis, { playground, stage });
 }

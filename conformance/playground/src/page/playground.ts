@@ -73,14 +73,8 @@ export class Playground {
     const names = this.sources.map(({ name }) => name);
     if (!names.includes(scene)) this.notify(`No scene is called ${quote(scene)}${suggest(scene, names)}`);
     const source = this.sources[names.indexOf(names.includes(scene) ? scene : FIRST_SCENE)];
-    if (
-      !this.start(source, views) &&
-      !this.start(
-        source,
-        views.map(() => ({})),
-      )
-    )
-      this.start(examples[0], [{}]);
+    const plainViews = views.map(() => ({}));
+    if (!this.start(source, views) && !this.start(source, plainViews)) this.start(examples[0], [{}]);
   }
 
   /** Opens a scene under the present configs. If it is refused, the present one goes on. */

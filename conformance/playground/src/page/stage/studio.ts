@@ -7,8 +7,8 @@ const SHADOW_TEXELS = 2048;
 /** The light and the air that every view has. They scale with the camera's distance, so any size of scene is lit. */
 export class Studio extends Scene {
   override readonly fog = new Fog(HAZE);
-  private readonly sun = new DirectionalLight(0xfff0dc, 2.3);
-  private readonly sky = new HemisphereLight(0xeef1ff, 0x8a8080, 1.35);
+  private readonly sun = new DirectionalLight(0xfff0dc, 2.7);
+  private readonly sky = new HemisphereLight(0xeef1ff, 0x9a9090, 1.6);
   private readonly rig = new Group();
 
   constructor() {
