@@ -8,6 +8,8 @@ export default ({ mode }) => ({
     include: mode === "slow" ? [SLOW] : QUICK,
     // The bundle runs outside the test runner's module loader, which slows calls between modules tenfold.
     server: { deps: { external: [/\/\.dist\//] } },
+    // The default leaves a core idle, which on two cores doubles the wait.
+    maxWorkers: "100%",
     testTimeout: 120_000,
   },
 });

@@ -46,7 +46,7 @@ test("a file is run under lists of values, and the table gives each run's work",
   ];
   const { status, stdout } = trunnion("compare", "fall.json", ...flags, "--seconds", "0.1", "--retime", "0");
   expect(stdout).toMatch(/substeps\s+│ iterations/);
-  expect(stdout.match(/│ 1\/[24]0 +│ \d+ +│ [28] +│ ok/g)).toHaveLength(4);
+  expect(stdout.match(/│ 0\.0(5|25) +│ \d+ +│ [28] +│ ok/g)).toHaveLength(4);
   expect(stdout).toMatch(/iterations 8: order 1\.00/);
   expect(status).toBe(0);
 });

@@ -13,15 +13,16 @@ const FAST_SHARE = 0.5;
 /** A body that continuous collision stops keeps no more spin than turns it this far in a step (rad). */
 const STOPPED_TURN = Math.PI / 4;
 
+const isWithin = (vector: Float64Array, at: number, limit: number): boolean =>
+  Math.abs(vector[at]) <= limit && Math.abs(vector[at + 1]) <= limit && Math.abs(vector[at + 2]) <= limit;
+
 /** Whether the centre at `center[at]` and the six velocities at `velocity[velocityAt]` are finite and within bounds. */
 export function withinBounds(center: Float64Array, at: number, velocity: Float64Array, velocityAt: number): boolean {
-  const { abs } = Math;
-  const { distance, speed } = LIMITS;
-  const v = velocity;
-  const i = velocityAt;
-  const near = abs(center[at]) <= distance && abs(center[at + 1]) <= distance && abs(center[at + 2]) <= distance;
-  const slow = abs(v[i]) <= speed && abs(v[i + 1]) <= speed && abs(v[i + 2]) <= speed;
-  return near && slow && abs(v[i + 3]) <= speed && abs(v[i + 4]) <= speed && abs(v[i + 5]) <= speed;
+  return (
+    isWithin(center, at, LIMITS.distance) &&
+    isWithin(velocity, velocityAt, LIMITS.speed) &&
+    isWithin(velocity, velocityAt + 3, LIMITS.speed)
+  );
 }
 
 /** Writes the centre of mass and the rotation of a body at a fraction of its last step. It may write in place. */

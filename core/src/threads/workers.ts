@@ -6,8 +6,8 @@ import { type Assignment, serve } from "./board.js";
 /** A page's workers that have started and serve no world. They start only while the page is idle, so they are kept. */
 const idle: Worker[] = [];
 
-const nodeThreads = (): typeof import("node:worker_threads") | undefined =>
-  globalThis.process?.getBuiltinModule?.("node:worker_threads");
+/** Asked for and not imported, so that a bundler for the browser finds nothing of Node here. */
+const nodeThreads = () => globalThis.process?.getBuiltinModule?.("node:worker_threads");
 
 const unavailable = (reason: string): TrunnionError => new TrunnionError("unsupported", "threads", reason);
 

@@ -83,7 +83,7 @@ describe.each(PRESETS)("under %s", (preset) => {
     const world = make([fixed("post", capsule(0.1, 2), ZERO), pipe], WEIGHTLESS);
     run(world, 0.5);
     near(world.body("pipe").velocity, ZERO, 0.05);
-    near(world.body("pipe").angularVelocity, ZERO, 0.1);
+    near(world.body("pipe").angularVelocity, ZERO, 0.05);
   });
 
   test("things of 2 cm that fall by more than their size in a step land on a floor of 3 km, far from its middle", () => {

@@ -57,7 +57,7 @@ function combine(vary: Options["vary"]): Setting[][] {
   }
   return Object.entries(vary).reduce<Setting[][]>(
     (combinations, [key, values]) =>
-      combinations.flatMap((earlier) => values.map((value) => [...earlier, [key, value]])),
+      combinations.flatMap((earlier) => values.map((value): Setting[] => [...earlier, [key, value]])),
     [[]],
   );
 }

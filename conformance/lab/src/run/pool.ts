@@ -29,7 +29,8 @@ export class Pool implements Runner {
       filename: new URL(FROM_SOURCE ? "../lab-worker.ts" : "./lab-worker.js", import.meta.url).href,
       execArgv: FROM_SOURCE ? ["--import", "tsx", "--conditions=trunnion-source"] : [],
       workerData: [plugins, metrics].map((urls) => urls.map(({ href }) => href)),
-      minThreads: 0,
+      // The pool replaces a dead thread only up to its minimum, and the waiting jobs would otherwise wait for ever.
+      minThreads: jobs,
       maxThreads: jobs,
       idleTimeout: Infinity,
       resourceLimits: { maxOldGenerationSizeMb: HEAP },

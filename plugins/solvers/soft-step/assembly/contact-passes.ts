@@ -4,7 +4,7 @@
 import { choose, max4 } from "@trunnion/simd/lanes";
 import { zero4 } from "@trunnion/simd/wide-numbers";
 import { Quat, quat, Vec3, vec3 } from "@trunnion/simd/wide-vectors";
-import { Contact, Trait } from "./contact";
+import { Contact, Point, Trait } from "./contact";
 import { reportContact } from "./contact-report";
 import { resistRolling, resistSliding, resistTwisting } from "./friction";
 import { VELOCITY } from "./side";
@@ -44,7 +44,6 @@ import { enter, Softness, Step } from "./step";
   contact.press(VELOCITY, a, b, contact.wrench(contact.sum(changes), zero4(), v, false), paired);
 }
 
-/** Adds the point's impulse, and its moment about the normal at unit friction, to the first two numbers of `loads`. */
 /* @inline */ function relaxPoint(
   step: Step,
   contact: Contact,
@@ -52,7 +51,7 @@ import { enter, Softness, Step } from "./step";
   moved: Vec3,
   relative: Vec3,
   changes: Quat,
-  loads: Vec3,
+  wishes: Quat,
 ): void {
   const point = contact.point(k);
   const several = k > 0 || contact.pointCount > 1;
@@ -65,11 +64,36 @@ import { enter, Softness, Step } from "./step";
     mass = v128.andnot(mass, v128.and(contact.rarities.restitution * gap > zero4(), old <= zero4()));
   }
   const speed = max4(gap, zero4()) * step.rate + contact.speedAt(k, relative, changes);
-  const impulse = max4(old - mass * speed, zero4());
+  const wish = old - mass * speed;
+  const impulse = max4(wish, zero4());
   point.impulse = impulse;
   changes.setComponent(k, impulse - old);
-  loads.x = loads.x + impulse;
-  if (several) loads.y = loads.y + impulse * f32x4.sqrt(point.u * point.u + point.v * point.v);
+  if (k > 1) return;
+  wishes.setComponent(k, wish);
+  wishes.setComponent(2 + k, mass);
+}
+
+/**
+ * Solves a manifold of two points once more. The ends of a rod fight each other, and after one sweep a rod that lands
+ * flat rebounds with a twentieth of its speed. `wishes` has both impulses before their clamps, and then both masses.
+ */
+/* @inline */ function relaxAgain(contact: Contact, changes: Quat, wishes: Quat): void {
+  const first = contact.point(0);
+  const second = contact.point(1);
+  const coupling = second.coupling(0);
+  const impulse0 = max4(wishes.x - wishes.z * coupling * changes.y, zero4());
+  const extra0 = impulse0 - first.impulse;
+  const impulse1 = max4(wishes.y - wishes.w * coupling * extra0, zero4());
+  changes.x = changes.x + extra0;
+  changes.y = changes.y + (impulse1 - second.impulse);
+  first.impulse = impulse0;
+  second.impulse = impulse1;
+}
+
+/** Adds a point's impulse, and its moment about the normal at unit friction, to the first two numbers of `loads`. */
+/* @inline */ function addLoad(point: Point, loads: Vec3): void {
+  loads.x = loads.x + point.impulse;
+  loads.y = loads.y + point.impulse * f32x4.sqrt(point.u * point.u + point.v * point.v);
 }
 
 /** Friction acts in this pass only: acting on the velocity that pushes an overlap out, it would topple stacks. */
@@ -82,15 +106,23 @@ import { enter, Softness, Step } from "./step";
   const relative = contact.relative(a, b, v, paired);
   const changes = quat(zero4(), zero4(), zero4(), zero4());
   const loads = vec3(zero4(), zero4(), zero4());
+  const wishes = quat(zero4(), zero4(), zero4(), zero4());
   const count = contact.pointCount;
   const friction = contact.friction;
   let twist = zero4();
-  relaxPoint(step, contact, 0, moved, relative, changes, loads);
+  relaxPoint(step, contact, 0, moved, relative, changes, wishes);
   if (count > 1) {
-    relaxPoint(step, contact, 1, moved, relative, changes, loads);
-    if (count > 2) relaxPoint(step, contact, 2, moved, relative, changes, loads);
-    if (count > 3) relaxPoint(step, contact, 3, moved, relative, changes, loads);
+    relaxPoint(step, contact, 1, moved, relative, changes, wishes);
+    if (count > 2) relaxPoint(step, contact, 2, moved, relative, changes, wishes);
+    else relaxAgain(contact, changes, wishes);
+    if (count > 3) relaxPoint(step, contact, 3, moved, relative, changes, wishes);
+    addLoad(contact.point(0), loads);
+    addLoad(contact.point(1), loads);
+    if (count > 2) addLoad(contact.point(2), loads);
+    if (count > 3) addLoad(contact.point(3), loads);
     twist = resistTwisting(friction, b.spinAgainst(a, paired).dot(contact.normal), friction.coefficient * loads.y);
+  } else {
+    loads.x = contact.point(0).impulse;
   }
   friction.totalNormal = friction.totalNormal + loads.x;
 
