@@ -51,8 +51,11 @@ export type ShapeDescription =
     } & TriangleMaterials)
   | { type: "plane" };
 
-/** The ways to make one coefficient of two. Where two colliders name different ones, the earlier here wins. */
-export const COMBINE_RULES = ["average", "minimum", "maximum", "multiply", "geometric"] as const;
+/**
+ * The ways to make one coefficient of two. Where two colliders name different ones, the earlier here wins.
+ * `weak-average` is the average that yields to every other rule, as that of a glTF material without a rule does.
+ */
+export const COMBINE_RULES = ["average", "minimum", "maximum", "multiply", "geometric", "weak-average"] as const;
 /** One of {@link COMBINE_RULES}. */
 export type CombineRule = (typeof COMBINE_RULES)[number];
 

@@ -15,6 +15,7 @@ function ruleOf(a: number, b: number, otherwise: number): number {
 function combine(rule: number, a: number, b: number): number {
   switch (COMBINE_RULES[rule]) {
     case "average":
+    case "weak-average":
       return (a + b) / 2;
     case "minimum":
       return Math.min(a, b);
