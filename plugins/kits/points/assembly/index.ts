@@ -4,4 +4,5 @@ export { collide, measure } from "./contact";
 export { solveDistances } from "./distances";
 export { beginSubstep, finish, loadPoints, predict, storePoints } from "./motion";
 export { listNeighbours, sortPoints } from "./neighbours";
+export { press, survey } from "./pressure";
 export { boundPaths, sweep } from "./sweep";

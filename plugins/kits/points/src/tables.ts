@@ -60,6 +60,9 @@ export const POINT_CONTACTS = defineTable({
     /** The impulse of friction times the substep (kg m). */
     rubbed: f32(),
     friction: f32(),
+    /** For `Workbench.press`: how far the obstacle pushes the point, and the share of their slip that it takes away. */
+    load: f32(),
+    grip: f32(),
   },
 });
 

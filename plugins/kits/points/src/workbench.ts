@@ -52,6 +52,10 @@ export interface Workbench {
   collide(): void;
   /** Writes `nearest` of the contacts that the last `collide` listed, for the present positions. */
   measure(): void;
+  /** After `predict`: lists the contacts within `sense` of each point and writes their `nearest`. It moves nothing. */
+  survey(): void;
+  /** Applies the `load` and `grip` that the system gave each contact since `survey`, and their reaction to bodies. */
+  press(): void;
   /** Lists up to `most` working points within `radius` of each. With `once`, a pair is listed by only one of the two. */
   findNeighbours(radius: number, most: number, once?: boolean): void;
   /** Ends a substep: hands the pull of ties to their bodies, and turns corrections into velocity. */

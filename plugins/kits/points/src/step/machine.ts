@@ -15,6 +15,8 @@ export interface Exports {
   finish(): void;
   collide(): number;
   measure(): void;
+  survey(): number;
+  press(): void;
   boundPaths(): void;
   sweep(): number;
   solveDistances(first: number, end: number, base: number, again: number, relaxation: number): void;

@@ -102,6 +102,14 @@ export class Bench implements Workbench {
     this.machine.module.calls.measure();
   }
 
+  survey(): void {
+    this.persist("survey");
+  }
+
+  press(): void {
+    this.machine.module.calls.press();
+  }
+
   findNeighbours(radius: number, most: number, once = false): void {
     const { buckets, neighbourhoods, neighbours, job, module } = this.machine;
     const { count } = this.work;
@@ -150,7 +158,7 @@ export class Bench implements Workbench {
   }
 
   /** Runs a loop over the points, and mends whatever stops it. */
-  private persist(task: "collide" | "sweep"): void {
+  private persist(task: "collide" | "survey" | "sweep"): void {
     const { job, module, contacts } = this.machine;
     job.columns.resume[0] = 0;
     for (let stop = module.calls[task](); stop !== Stop.done; stop = module.calls[task]()) {
