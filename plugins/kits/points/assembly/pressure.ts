@@ -41,8 +41,8 @@ function weighBodies(): void {
   for (let point = 0, count = work.count(); point < count; point++) {
     for (let contact = work.contacts(point, 0), end = work.contacts(point, 1); contact < end; contact++) {
       const body = obstacles.body(contacts.obstacle(contact));
-      if (body === NONE || !bodies.dynamic(body) || contacts.load(contact) + contacts.grip(contact) === 0) continue;
-      const mass = 1 / work.position(point, 3);
+      if (body === NONE || !bodies.dynamic(body) || contacts.thrust(contact) + contacts.grip(contact) === 0) continue;
+      const mass = <f32>1 / work.position(point, 3);
       const normal = xyz(v128.load(contacts.nearestAt(contact)));
       const lever = cross(xyz(v128.load(work.positionAt(point))) - v128.load(bodies.centerAt(body)), normal);
       const along = normal * normal + f32x4.splat(contacts.grip(contact));
@@ -52,19 +52,19 @@ function weighBodies(): void {
   }
 }
 
-/** All loads act at once. On a body lighter than the points that touch it they would overshoot, and are scaled down. */
+/** All thrusts act at once. On a body lighter than the points that touch it they would overshoot, and are scaled down. */
 export function press(): void {
   if (bodies.count() > 0) weighBodies();
   for (let point = 0, count = work.count(); point < count; point++) {
     for (let contact = work.contacts(point, 0), end = work.contacts(point, 1); contact < end; contact++) {
-      if (contacts.load(contact) + contacts.grip(contact) === 0) continue;
+      if (contacts.thrust(contact) + contacts.grip(contact) === 0) continue;
       const body = obstacles.body(contacts.obstacle(contact));
       const normal = xyz(v128.load(contacts.nearestAt(contact)));
       const position = xyz(v128.load(work.positionAt(point)));
       const previous = xyz(v128.load(work.previousAt(point)));
       const motion = position - (body === NONE ? previous : carry(body, previous));
       const slip = motion - scale(normal, dot(motion, normal));
-      let shift = scale(normal, contacts.load(contact)) - scale(slip, contacts.grip(contact));
+      let shift = scale(normal, contacts.thrust(contact)) - scale(slip, contacts.grip(contact));
       if (body !== NONE && bodies.dynamic(body)) {
         const yielding = max4(v128.load(bodies.yieldingAt(body)), v128.load(bodies.yieldingAt(body), 16));
         shift = scale(shift, 1 / max(<f32>1, xOf(greatest(yielding))));

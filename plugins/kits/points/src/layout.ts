@@ -86,7 +86,7 @@ export const layout = {
       /** What its supports bore: impulses times the substep. */
       borne: f32(4),
       borneTorque: f32(4),
-      /** How far it would yield to a unit load on each of its contacts, along and about each axis. */
+      /** How far it would yield to a unit thrust on each of its contacts, along and about each axis. */
       yielding: f32(8),
       row: i32(),
       dynamic: i32(),

@@ -61,7 +61,7 @@ export const POINT_CONTACTS = defineTable({
     rubbed: f32(),
     friction: f32(),
     /** For `Workbench.press`: how far the obstacle pushes the point, and the share of their slip that it takes away. */
-    load: f32(),
+    thrust: f32(),
     grip: f32(),
   },
 });

@@ -54,7 +54,7 @@ export interface Workbench {
   measure(): void;
   /** After `predict`: lists the contacts within `sense` of each point and writes their `nearest`. It moves nothing. */
   survey(): void;
-  /** Applies the `load` and `grip` that the system gave each contact since `survey`, and their reaction to bodies. */
+  /** Applies the `thrust` and `grip` that the system gave each contact since `survey`, and their reaction to bodies. */
   press(): void;
   /** Lists up to `most` working points within `radius` of each. With `once`, a pair is listed by only one of the two. */
   findNeighbours(radius: number, most: number, once?: boolean): void;
