@@ -33,6 +33,8 @@ export interface Engine {
 
 const SCENE_VERSION = 1;
 
+const ENDS = ["a", "b", "jointA", "jointB"];
+
 function load(catalog: Catalog, scene: unknown, overrides: Config): World {
   if (!isRecord(scene)) throw new TrunnionError("invalid-value", "scene", `expected an object, got ${quote(scene)}`);
   if (typeof scene.version === "number" && scene.version > SCENE_VERSION) {
@@ -48,8 +50,18 @@ function load(catalog: Catalog, scene: unknown, overrides: Config): World {
   const kernel = new Kernel(catalog, layers);
   kernel.shapes.batch(() => {
     for (const [index, body] of bodies.entries()) kernel.bodyEditor.add(body, pathTo("bodies", index));
-    for (const [index, joint] of joints.entries()) kernel.jointEditor.add(joint, pathTo("joints", index));
+    // A joint on a body that an object makes has to wait for that object.
+    const waiting: number[] = [];
+    const waits = (joint: unknown): boolean =>
+      objects.length > 0 &&
+      isRecord(joint) &&
+      ENDS.some((end) => typeof joint[end] === "string" && !kernel.names.has(joint[end]));
+    for (const [index, joint] of joints.entries()) {
+      if (waits(joint)) waiting.push(index);
+      else kernel.jointEditor.add(joint, pathTo("joints", index));
+    }
     for (const [index, object] of objects.entries()) kernel.objectEditor.add(object, pathTo("objects", index));
+    for (const index of waiting) kernel.jointEditor.add(joints[index], pathTo("joints", index));
   });
   return new World(kernel);
 }

@@ -71,7 +71,7 @@ export class Roster<T extends Entry> {
   }
 
   named(name: unknown, path: string): T {
-    const entry = this.kernel.names.get(name as string);
+    const entry = this.kernel.names.get(name as string) ?? this.kernel.objectEditor.part(name);
     if (entry instanceof this.type) return entry;
     const names = this.all.flatMap((other) => other.name ?? []);
     throw new TrunnionError("unknown-name", path, `no ${this.kind} is named ${quote(name)}${suggest(name, names)}`);

@@ -17,7 +17,7 @@ import { Body } from "./body.js";
 import type { Collider } from "./collider.js";
 import { Entry, seatOf } from "./entry.js";
 import type { Joint } from "./joint.js";
-import { systemRow, type WorldObject } from "./object.js";
+import { systemRow, WorldObject } from "./object.js";
 
 /** Drops the fields that are undefined or at their defaults. */
 function trimmed<T extends object>(fields: T, defaults: Readonly<Record<string, unknown>> = {}): T {
@@ -52,15 +52,18 @@ class SceneWriter {
       config,
       bodies: kernel.bodies.all.filter((body) => !body.owner).map((body) => this.body(body)),
       joints: joints.map((joint, index) => ({ ...this.labels(ownJoints[index]), ...joint })),
-      objects,
+      objects: objects.map((object, index) => ({ ...this.labels(kernel.objects.all[index]), ...object })),
     };
   }
 
   private nameOf(entry: Entry | undefined): string | undefined {
     if (!entry) return undefined;
+    if (entry instanceof Body && entry.owner && entry.name === undefined) {
+      return `${this.nameOf(entry.owner)}/${this.kernel.objectEditor.bodiesOf(entry.owner.id).indexOf(entry)}`;
+    }
     let name = entry.name ?? this.invented.get(entry);
     if (name === undefined) {
-      name = `${entry instanceof Body ? "body" : "joint"}-${entry.id}`;
+      name = `${entry instanceof Body ? "body" : entry instanceof WorldObject ? "object" : "joint"}-${entry.id}`;
       while (this.kernel.names.has(name)) name += "'";
       this.invented.set(entry, name);
     }

@@ -48,10 +48,10 @@ export class JointEditor {
     return kernel.joints.add(new Joint(joints.id[row], own.name), row, own.extras);
   }
 
-  link(bodyA: number, bodyB: number, owner: number): void {
+  link(bodyA: number, bodyB: number, owner: number, collide: boolean): void {
     this.connect(
       bodyA === bodyB ? { bodyA: WORLD_BODY, bodyB } : { bodyA, bodyB },
-      JointFlag.collide | JointFlag.link,
+      (collide ? JointFlag.collide : 0) | JointFlag.link,
       owner,
     );
   }

@@ -146,6 +146,19 @@ export class ObjectEditor implements SystemHost {
     this.holdings.get(owner)?.[kind].delete(row);
   }
 
+  /** The bodies that an object has made, in order of creation. */
+  bodiesOf(owner: number): Body[] {
+    const rows = [...(this.holdings.get(owner)?.bodies ?? [])];
+    return rows.map((row) => this.kernel.bodies.at(row)).sort((a, b) => a.id - b.id);
+  }
+
+  /** The body that a name such as `doll/3` stands for: the fourth of the object `doll`. */
+  part(name: unknown): Body | undefined {
+    const [, owner, index] = (typeof name === "string" && /^(.*)\/(\d+)$/s.exec(name)) || [];
+    const object = this.kernel.names.get(owner as string);
+    return object && this.bodiesOf(object.id)[Number(index)];
+  }
+
   bodyRow(body: BodyReference, path: string): number {
     return seatOf(this.kernel.bodies.find(body, path)).row;
   }
@@ -166,8 +179,20 @@ export class ObjectEditor implements SystemHost {
     return this.kernel.jointEditor.add(description, path, owner);
   }
 
-  link(bodyA: number, bodyB: number, owner: number): void {
-    this.kernel.jointEditor.link(bodyA, bodyB, owner);
+  jointRow(joint: Joint): number {
+    return seatOf(joint).row;
+  }
+
+  joint(row: number): Joint | undefined {
+    return this.kernel.joints.at(row);
+  }
+
+  removeJoint(row: number): void {
+    this.kernel.jointEditor.remove(row);
+  }
+
+  link(bodyA: number, bodyB: number, owner: number, collide = true): void {
+    this.kernel.jointEditor.link(bodyA, bodyB, owner, collide);
   }
 
   unlink(owner: number): void {
@@ -215,7 +240,7 @@ export class ObjectEditor implements SystemHost {
     this.kernel.events.errors.push(error);
   }
 
-  private removeHoldings(owner: number): void {
+  removeHoldings(owner: number): void {
     const holdings = this.holdings.get(owner);
     if (!holdings) return;
     // One removal may bring about another.

@@ -80,8 +80,19 @@ export interface SystemHost {
   addBody(description: BodyDescription, owner: number, path: string): Body;
   /** Adds a joint likewise. */
   addJoint(description: JointDescription, owner: number, path: string): Joint;
-  /** Makes two bodies sleep and wake together, and removes the owner when either is removed. One may be the world. */
-  link(bodyA: number, bodyB: number, owner: number): void;
+  /** The row of a joint. */
+  jointRow(joint: Joint): number;
+  /** The handle of the joint in a row. */
+  joint(row: number): Joint | undefined;
+  /** Removes the joint in a row. */
+  removeJoint(row: number): void;
+  /** Removes all the bodies, joints and links of an owner, which stays. */
+  removeHoldings(owner: number): void;
+  /**
+   * Makes two bodies sleep and wake together, and removes the owner when either is removed. One may be the world.
+   * Without `collide` [true] they pass through each other, if the link is made before their first step.
+   */
+  link(bodyA: number, bodyB: number, owner: number, collide?: boolean): void;
   /** Undoes all the links of an owner. */
   unlink(owner: number): void;
   /** Wakes a body and its island. May move tables. */

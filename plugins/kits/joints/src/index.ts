@@ -18,5 +18,7 @@ export { JOINT_SLOTS, JointRows } from "./rows/joint-rows.js";
 export { ROW_MOVERS, ROW_STRIDE, RowArrays, RowKind } from "./rows/row-arrays.js";
 export { splitMasses } from "./rows/split-masses.js";
 export { trialRotation } from "./trial-pose.js";
+export { turnFromX } from "./types/frames.js";
+export { angularCoordinates } from "./types/general-form.js";
 export { jointKit } from "./types/joint-types.js";
-export { jointSchema } from "./types/schema.js";
+export { jointSchema, range as rangeSchema } from "./types/schema.js";

@@ -8,6 +8,7 @@ export { buildTree, type FlatTree } from "./mesh/box-tree.js";
 export { applySkin, bindSkin, type Cells, cellBoxes, type SkinBinding } from "./mesh/skin.js";
 export * from "./plan.js";
 export * from "./schema.js";
+export { copyOf, Descriptions } from "./storage/descriptions.js";
 export * from "./storage/ranges.js";
 export * from "./system.js";
 export * from "./tables.js";

@@ -21,7 +21,7 @@ export interface Defaults {
 }
 
 /** The twist, and the Y and Z parts of the swing, of a rotation. */
-function angularCoordinates(rotation: Quat): Vec3 {
+export function angularCoordinates(rotation: Quat): Vec3 {
   const [x, y, z, w] = rotation[3] < 0 ? rotation.map((part) => -part) : rotation;
   const cosine = Math.sqrt(x * x + w * w);
   const sine = Math.sqrt(y * y + z * z);

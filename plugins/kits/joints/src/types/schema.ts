@@ -37,7 +37,8 @@ const objectJson = (properties: object) => ({ type: "object", properties, additi
 const motorJson = (target: object, velocity: object) =>
   objectJson({ target, velocity, stiffness: NUMBER, damping: NUMBER, maxForce: NUMBER });
 
-const range = readerSchema<Range, [number, number]>((value, path) => {
+/** The schema of a least and a greatest value. */
+export const range: Schema<Range, [number, number]> = readerSchema<Range, [number, number]>((value, path) => {
   const list = value as ArrayLike<unknown>;
   if (typeof value !== "object" || list?.length !== 2) {
     throw new TrunnionError("invalid-value", path, `expected a least and a greatest value, got ${quote(value)}`);
