@@ -9,7 +9,6 @@ export { applySkin, bindSkin, type Cells, cellBoxes, type SkinBinding } from "./
 export * from "./plan.js";
 export * from "./schema.js";
 export { copyOf, Descriptions } from "./storage/descriptions.js";
-export { copyOf, Descriptions } from "./storage/descriptions.js";
 export * from "./storage/ranges.js";
 export * from "./system.js";
 export * from "./tables.js";
