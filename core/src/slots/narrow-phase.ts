@@ -21,7 +21,7 @@ export interface NarrowPhase {
    * as their bodies go from `previousCenter` and `previousRotation` to `center` and `rotation`. `Infinity` if they do
    * not. Parts that start that close count only if they would pass through each other. A graze that stays shallow
    * need not count. Continuous collision asks it of the few pairs with a fast body. A body that is not awake stands
-   * still.
+   * still. It may move tables.
    */
   timeOfImpact(colliderA: number, colliderB: number, target: number, limit: number): number;
 }

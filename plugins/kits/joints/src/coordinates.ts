@@ -4,7 +4,7 @@ import { multiplyInto, trialRotation } from "./trial-pose.js";
 const TURN = 2 * Math.PI;
 
 /** Twist and swing have no direction where the frames' X axes are opposed. This keeps their gradients finite there. */
-const NEARLY_OPPOSED = 1e-3;
+export const NEARLY_OPPOSED = 1e-3;
 
 /** The angle that differs from `angle` by whole turns and is nearest to `near`. */
 export function unwrap(angle: number, near: number): number {
@@ -34,9 +34,9 @@ export class JointCoordinates {
 
   constructor(private readonly state: State) {}
 
-  /** Takes the poses in `state.bodies`, which they reached `elapsed` seconds after the joint's twist was stored. */
-  atBodies(joint: number, elapsed: number): void {
-    const { center, rotation, velocity } = this.state.bodies.columns;
+  /** Takes the poses in `state.bodies`. */
+  atBodies(joint: number): void {
+    const { center, rotation } = this.state.bodies.columns;
     const a = this.state.joints.columns.bodyA[joint];
     const b = this.state.joints.columns.bodyB[joint];
     for (let k = 0; k < 4; k++) {
@@ -45,7 +45,7 @@ export class JointCoordinates {
     }
     for (let k = 0; k < 3; k++) {
       this.offset[k] = center[3 * b + k] - center[3 * a + k];
-      this.turned[k] = elapsed * (velocity[6 * b + 3 + k] - velocity[6 * a + 3 + k]);
+      this.turned[k] = 0;
     }
     this.placeFrames(joint, a, b);
   }

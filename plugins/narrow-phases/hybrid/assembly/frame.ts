@@ -5,7 +5,7 @@ import { colliders } from "layout";
 import { Pair } from "./records";
 
 /** Where the rotation starts in a pose. */
-const ROTATION = 3;
+export const ROTATION = 3;
 
 /* @inline */ export function rotationOf(collider: i32): v128 {
   return loadDoubles(colliders.poseAt(collider) + ROTATION * sizeof<f64>());
@@ -18,11 +18,15 @@ const ROTATION = 3;
 
 /** Sets `rotationA` and the offset. That is all of the frame if B is a sphere. */
 /* @inline */ export function locateOrigin(pair: Pair): void {
+  locateAt(pair, colliders.poseAt(pair.colliderB));
+}
+
+/** The same, with the frame's origin at the three doubles from `point` on. */
+/* @inline */ export function locateAt(pair: Pair, point: usize): void {
   const a = pair.colliderA;
-  const b = pair.colliderB;
-  const x = colliders.pose(b, 0) - colliders.pose(a, 0);
-  const y = colliders.pose(b, 1) - colliders.pose(a, 1);
-  const z = colliders.pose(b, 2) - colliders.pose(a, 2);
+  const x = load<f64>(point) - colliders.pose(a, 0);
+  const y = load<f64>(point, sizeof<f64>()) - colliders.pose(a, 1);
+  const z = load<f64>(point, 2 * sizeof<f64>()) - colliders.pose(a, 2);
   const qx = colliders.pose(a, ROTATION);
   const qy = colliders.pose(a, ROTATION + 1);
   const qz = colliders.pose(a, ROTATION + 2);

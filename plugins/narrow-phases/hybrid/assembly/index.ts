@@ -24,6 +24,7 @@ import { anchor, anchorManifolds, followAnchors, forget, recycle, remember, tole
 import { collideCapsuleWithBox, collideSphereWithBox } from "./round-box";
 import { collideRoundWithHull } from "./round-hull";
 import { collideRounds } from "./segments";
+import { skimSurface } from "./skim";
 import { collideWithSurface } from "./surface";
 import { TERRAIN_BYTES } from "./surface-records";
 
@@ -92,6 +93,19 @@ export function adopt(contact: i32): void {
   const rolls = shapes.kind(pair.shapeA) === Kind.other || shapes.kind(pair.shapeB) === Kind.other;
   if (count > 0) anchorManifolds(pair);
   remember(pair, count, toleranceOf(pair, innerRadiusOf(pair)) * (count > 0 && rolls ? ROLLING_SHARE : 1));
+}
+
+/** Gives the `Outcome` `done` if a collider surely goes into no triangle of its contact's surface in this step. */
+export function skim(collider: i32, contact: i32): i32 {
+  const pair = pairOf(0);
+  orient(pair, contact);
+  const kind = shapes.kind(pair.shapeB);
+  const isSuited = pair.colliderB === collider && shapes.kind(pair.shapeA) === Kind.surface && kind <= Kind.hull;
+  return isSuited ? skimSurface(pair, kind) : Outcome.needsKit;
+}
+
+export function wantedBranch(): i32 {
+  return pairOf(0).wanted;
 }
 
 /** Names the two shapes A and B. */

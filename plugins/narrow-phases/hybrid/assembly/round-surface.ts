@@ -24,7 +24,7 @@ import {
 } from "@trunnion/simd/xyz";
 import { NONE, shapes, triangles } from "layout";
 import { SAME_PATCH } from "./clusters";
-import { featureOf, isOver } from "./facets";
+import { featureOf, isOver, THREE } from "./facets";
 import { MARGIN, Pair } from "./records";
 import { COINCIDENT, HIGH_END, LOW_END, MIDDLE } from "./segments";
 import { copyTouch, Facet, MOST_TOUCHES, Terrain, Touch } from "./surface-records";
@@ -34,9 +34,6 @@ export const FLUSH: f32 = 0.1;
 
 /** A direction within this angle of square to an edge does not lean over its triangle (rad). */
 const SQUARE: f32 = 1e-3;
-
-/** The lanes of a triangle's three corners or edges. */
-const THREE = 7;
 
 /** Returns whether the end is over the triangle. */
 function touchEnd(pair: Pair, terrain: Terrain, facet: Facet, end: v128, feature: u32): bool {

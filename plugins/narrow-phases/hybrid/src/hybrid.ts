@@ -51,6 +51,8 @@ interface Calls {
   listDeferred(): void;
   retry(entry: number): void;
   adopt(contact: number): void;
+  skim(collider: number, contact: number): number;
+  wantedBranch(): number;
 }
 
 /** The fewest contacts that are worth handing to another thread. */
@@ -101,20 +103,40 @@ export class Hybrid implements NarrowPhase {
     const { count } = this.state.activeContacts;
     if (count === 0) return;
     const { threads, module } = this;
-    const { deferred, workspace } = this.own;
+    const { deferred } = this.own;
     this.copies.synchronize();
     this.sizeCaches();
     deferred.resize(0);
     deferred.reserve(count);
-    workspace.resize(threads.count * module.calls.workspaceBytes());
-    for (let thread = 0; thread < threads.count; thread++) module.calls.prepare(thread, this.recycleDistance);
+    this.layOutWorkspace();
     threads.run(module, "collideRange", 0, count, GRAIN);
     module.calls.listDeferred();
     for (let entry = 0; entry < deferred.count; entry++) this.finish(entry);
   }
 
   timeOfImpact(colliderA: number, colliderB: number, target: number, limit: number): number {
-    return this.kit.timeOfImpact(colliderA, colliderB, target, limit);
+    return this.staysClear(colliderA, colliderB)
+      ? Infinity
+      : this.kit.timeOfImpact(colliderA, colliderB, target, limit);
+  }
+
+  /** Most fast bodies on a surface only run along it, and that is quick to prove. */
+  private staysClear(collider: number, other: number): boolean {
+    const { copies, module } = this;
+    const { shape } = this.state.colliders.columns;
+    const [own, surface] = [shape[collider], shape[other]];
+    const contact = (this.library.rows[surface] as Shape).concave ? this.record.find(collider, other) : NONE;
+    if (contact === NONE) return false;
+    copies.synchronize();
+    copies.require(own);
+    copies.require(surface);
+    this.sizeCaches();
+    this.layOutWorkspace();
+    // The answer must not depend on what has been copied so far, which a snapshot does not hold.
+    for (; ; copies.open(surface, module.calls.wantedBranch())) {
+      const outcome = module.calls.skim(collider, contact);
+      if (outcome !== Outcome.needsBranch) return outcome === Outcome.done;
+    }
   }
 
   /** Gives a deferred contact what it asks for, until it is done. */
@@ -131,6 +153,7 @@ export class Hybrid implements NarrowPhase {
         case Outcome.needsShapes:
           this.copies.require(shapeA);
           this.copies.require(shapeB);
+          this.sizeCaches();
           break;
         case Outcome.needsBranch:
           this.copies.open(surfaceIsA ? shapeA : shapeB, columns.wanted[entry]);
@@ -170,10 +193,18 @@ export class Hybrid implements NarrowPhase {
     }
   }
 
+  private layOutWorkspace(): void {
+    const { threads, module } = this;
+    this.own.workspace.resize(threads.count * module.calls.workspaceBytes());
+    for (let thread = 0; thread < threads.count; thread++) module.calls.prepare(thread, this.recycleDistance);
+  }
+
   private sizeCaches(): void {
     const { contacts, manifolds } = this.state;
     const { memories, anchors } = this.own;
     if (memories.count < contacts.count) memories.resize(contacts.count);
     if (anchors.count < manifolds.count) anchors.resize(manifolds.count);
+    const { nodes, neighbourhoods } = this.copies.surfaces.tables;
+    if (nodes.count > 0 && neighbourhoods.count < contacts.count) neighbourhoods.resize(contacts.count);
   }
 }

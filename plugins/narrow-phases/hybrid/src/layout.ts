@@ -1,6 +1,7 @@
 import {
   ACTIVE_CONTACTS,
   BODIES,
+  BodyFlag,
   COLLIDERS,
   CONTACTS,
   ContactFlag,
@@ -39,6 +40,9 @@ export const MOST_VERTICES = 256;
 
 /** The numbers in a v128. A block holds this many vertices, faces or edges, and the last one repeats to fill it. */
 export const LANES = 4;
+
+/** A neighbourhood holds at most this many leaves. */
+const NEAR_LEAVES = 22;
 
 const lanes = f32(LANES);
 
@@ -164,6 +168,22 @@ const TRIANGLES = defineTable({
   },
 });
 
+/** For each contact with a surface, the leaves in a box round the other shape. It spares most searches of the tree. */
+const NEIGHBOURHOODS = defineTable({
+  name: "neighbourhoods",
+  role: "scratch",
+  packed: true,
+  columns: {
+    /** In the surface's frame. */
+    low: f32(4),
+    high: f32(4),
+    root: i32(),
+    /** `NONE` if they are too many. */
+    leafCount: i32(),
+    leaves: i32(NEAR_LEAVES),
+  },
+});
+
 /** What is known of each contact from the last time that it was really collided. */
 const MEMORIES = defineTable({
   name: "memories",
@@ -228,12 +248,14 @@ export const layout = {
     corners: CORNERS,
     nodes: NODES,
     triangles: TRIANGLES,
+    neighbourhoods: NEIGHBOURHOODS,
     memories: MEMORIES,
     anchors: ANCHORS,
     deferred: DEFERRED,
     workspace: WORKSPACE,
   },
   constants: {
+    AWAKE: BodyFlag.awake,
     ContactFlag,
     Kind,
     Outcome,
@@ -241,6 +263,7 @@ export const layout = {
     LINEAR_SLOP,
     MANIFOLD_POINTS,
     MOST_VERTICES,
+    NEAR_LEAVES,
     NONE,
     SPECULATIVE_DISTANCE,
   },

@@ -73,7 +73,8 @@ export class ShapeCopies {
     this.shapes = owner.create(layout.tables.shapes);
     this.polyhedra = new PolyhedronCopies(owner, this.shapes);
     this.surfaces = new SurfaceCopies(owner);
-    this.parts = Object.values({ ...this.polyhedra.tables, ...this.surfaces.tables });
+    const { nodes, triangles } = this.surfaces.tables;
+    this.parts = [...Object.values(this.polyhedra.tables), nodes, triangles];
   }
 
   /** Forgets the shapes that have left the library. May move tables. */
@@ -137,6 +138,7 @@ export class ShapeCopies {
 
   /** Those still in use are copied again on demand, which costs no more than the lost ones did. */
   private forgetAll(): void {
+    this.surfaces.tables.neighbourhoods.resize(0);
     for (const table of [this.shapes, ...this.parts]) table.count = 0;
     this.copies.clear();
     this.waste = 0;

@@ -14,11 +14,16 @@ const NODE_STRIDE = layout.tables.nodes.stride.child;
  * first enters it, so the cost follows the ground that bodies touch and not the size of the surface.
  */
 export class SurfaceCopies {
-  readonly tables: { readonly [Name in "nodes" | "triangles"]: TableOf<Layouts[Name]> };
+  readonly tables: { readonly [Name in "nodes" | "triangles" | "neighbourhoods"]: TableOf<Layouts[Name]> };
   private readonly triangle = new Triangle();
 
   constructor(owner: Tables) {
-    this.tables = { nodes: owner.create(layout.tables.nodes), triangles: owner.create(layout.tables.triangles) };
+    const { nodes, triangles, neighbourhoods } = layout.tables;
+    this.tables = {
+      nodes: owner.create(nodes),
+      triangles: owner.create(triangles),
+      neighbourhoods: owner.create(neighbourhoods),
+    };
   }
 
   /** Returns the root. */

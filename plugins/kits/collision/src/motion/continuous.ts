@@ -179,11 +179,11 @@ class Sweeper implements Continuous {
   /** The first impact of any collider of a body with one other collider. */
   private impact(body: number, other: number): number {
     const { bodies, colliders, contacts } = this.state;
-    const { flags, next } = colliders.columns;
-    if (flags[other] & ColliderFlag.trigger) return Infinity;
+    const { columns } = colliders;
+    if (columns.flags[other] & ColliderFlag.trigger) return Infinity;
     let earliest = Infinity;
-    for (let own = bodies.columns.firstCollider[body]; own !== NONE; own = next[own]) {
-      if (flags[own] & ColliderFlag.trigger) continue;
+    for (let own = bodies.columns.firstCollider[body]; own !== NONE; own = columns.next[own]) {
+      if (columns.flags[own] & ColliderFlag.trigger) continue;
       const time = this.contacts.allowed(own, other) ? this.narrowPhase.timeOfImpact(own, other, TARGET, 1) : Infinity;
       if (time >= earliest) continue;
       const contact = this.contacts.find(own, other);
@@ -199,20 +199,20 @@ class Sweeper implements Continuous {
   private impactWhereItStays(bullet: number, other: number): number {
     const time = this.impact(bullet, other);
     const body = this.state.colliders.columns.body[other];
-    const { flags, center, previousCenter, rotation, previousRotation } = this.state.bodies.columns;
-    if (time === Infinity || !(flags[body] & BodyFlag.awake)) return time;
+    const bodies = this.state.bodies.columns;
+    if (time === Infinity || !(bodies.flags[body] & BodyFlag.awake)) return time;
     const { saved } = this;
     for (let i = 0; i < 3; i++) {
-      saved[i] = previousCenter[3 * body + i];
-      previousCenter[3 * body + i] = center[3 * body + i];
+      saved[i] = bodies.previousCenter[3 * body + i];
+      bodies.previousCenter[3 * body + i] = bodies.center[3 * body + i];
     }
     for (let i = 0; i < 4; i++) {
-      saved[3 + i] = previousRotation[4 * body + i];
-      previousRotation[4 * body + i] = rotation[4 * body + i];
+      saved[3 + i] = bodies.previousRotation[4 * body + i];
+      bodies.previousRotation[4 * body + i] = bodies.rotation[4 * body + i];
     }
     const settled = this.impact(bullet, other);
-    for (let i = 0; i < 3; i++) previousCenter[3 * body + i] = saved[i];
-    for (let i = 0; i < 4; i++) previousRotation[4 * body + i] = saved[3 + i];
+    for (let i = 0; i < 3; i++) bodies.previousCenter[3 * body + i] = saved[i];
+    for (let i = 0; i < 4; i++) bodies.previousRotation[4 * body + i] = saved[3 + i];
     return settled;
   }
 }

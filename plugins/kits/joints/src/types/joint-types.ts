@@ -28,6 +28,7 @@ import { Describer, JOINT_KINDS } from "./describe.js";
 import { type Frames, framesOf, movedFrames, shiftAxes, toWorld } from "./frames.js";
 import { GeneralForm } from "./general-form.js";
 import { JOINT_TYPE_NAMES, type JointType, parseTerms, termsOf } from "./schema.js";
+import { trackTwists } from "./track.js";
 
 /** The terms that are in world space. A joint keeps them as its frames. */
 const PLACES = ["anchor", "anchorA", "anchorB", "target", "axis"];
@@ -82,7 +83,7 @@ class StandardJoints implements JointTypes {
       if (geared) columns.gearAxes.set([kinds.main[geared[0]], kinds.main[geared[1]]], 2 * joint);
       columns.flags[joint] = (columns.flags[joint] & ~JointFlag.tracked) | (form.tracked ? JointFlag.tracked : 0);
       columns.twist[joint] = form.tracked && "angle" in terms ? (terms.angle ?? 0) : 0;
-      if (form.tracked) this.trackOne(joint, 0);
+      if (form.tracked) trackTwists(this.state, Int32Array.of(joint), 1, 0);
     };
   }
 
@@ -151,22 +152,15 @@ class StandardJoints implements JointTypes {
   }
 
   track(joints: Int32Array, count: number, dt: number): void {
-    const { flags } = this.state.joints.columns;
-    for (let i = 0; i < count; i++) if (flags[joints[i]] & JointFlag.tracked) this.trackOne(joints[i], dt);
+    trackTwists(this.state, joints, count, dt);
   }
 
   release(joint: number): void {
     if (joint < this.kinds.count) this.kinds.clear(joint);
   }
 
-  private trackOne(joint: number, dt: number): void {
-    this.coordinates.atBodies(joint, dt);
-    this.coordinates.measure(JointAxis.angular);
-    this.state.joints.columns.twist[joint] = this.coordinates.value[0];
-  }
-
   private measure(joint: number, axis: number): number {
-    this.coordinates.atBodies(joint, 0);
+    this.coordinates.atBodies(joint);
     this.coordinates.measure(axis);
     return this.coordinates.value[0];
   }
