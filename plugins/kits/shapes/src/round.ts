@@ -95,19 +95,26 @@ function profile(type: RoundSource["type"], r: number, h: number): [radius: numb
   ]);
 }
 
-/** A hull with the outline of a stretched round shape, and with that shape's exact mass properties. */
-function stretched(type: RoundSource["type"], r: number, h: number, scale: Readonly<Vec3>, path: string): Convex {
-  const points = profile(type, r, h).flatMap(([radius, y]) =>
+/** x, y, z of points on a round shape, whose hull has its outline in 24 sides. */
+export function facetedPoints(source: RoundSource): Float64Array {
+  const rings = profile(source.type, source.radius, source.type === "sphere" ? 0 : source.halfHeight);
+  const points = rings.flatMap(([radius, y]) =>
     Array.from({ length: SEGMENTS }, (_, i) => (2 * Math.PI * i) / SEGMENTS).flatMap((angle) => [
       radius * cos(angle),
       y,
       radius * sin(angle),
     ]),
   );
+  return Float64Array.from(points);
+}
+
+/** A hull with the outline of a stretched round shape, and with that shape's exact mass properties. */
+function stretched(source: RoundSource, h: number, scale: Readonly<Vec3>, path: string): Convex {
+  const { type, radius: r } = source;
   const [x, y, z] = scale;
   const { volume, centroidY, across, along } = measure(type, r, h);
   const [xx, yy, zz] = [across * x * x, along * y * y, across * z * z];
-  return makeHull(scalePoints(Float64Array.from(points), scale), path, {
+  return makeHull(scalePoints(facetedPoints(source), scale), path, {
     volume: volume * Math.abs(x * y * z),
     centroid: [0, centroidY * y, 0],
     unitInertia: [yy + zz, xx + zz, xx + yy, 0, 0, 0],
@@ -121,7 +128,7 @@ export function makeRound(source: RoundSource, scale: Readonly<Vec3>, path: stri
   const [x, y, z] = scale.map(Math.abs);
   const same = (other: number): boolean => Math.abs(x - other) <= SAME_SCALE * x;
   const keepsForm = same(z) && (type === "cylinder" || (type === "cone" ? scale[1] > 0 : same(y)));
-  if (!keepsForm) return stretched(type, source.radius, givenHeight, scale, path);
+  if (!keepsForm) return stretched(source, givenHeight, scale, path);
   const radius = checkSize(source.radius * x, pathTo(path, "radius"));
   const halfHeight = type === "sphere" ? 0 : checkSize(givenHeight * y, pathTo(path, "halfHeight"));
   return revolved(type, radius, halfHeight, measure(type, radius, halfHeight)) as Convex;

@@ -33,6 +33,7 @@ export type HeightfieldSource = MaterialSource & {
   readonly cellSize: readonly [x: number, z: number];
 };
 
+/** A checked description of a round shape. */
 export type RoundSource =
   | { readonly type: "sphere"; readonly radius: number }
   | { readonly type: "capsule" | "cylinder" | "cone"; readonly radius: number; readonly halfHeight: number };

@@ -1,0 +1,7 @@
+/**
+ * Cuts solids into watertight Voronoi cells or voxels, and finds which pieces share a face. It needs no world.
+ * @module fracture
+ */
+export { fracture } from "./fracture.js";
+export { fractureFields, fracturePartSchema } from "./schema.js";
+export type * from "./types.js";
