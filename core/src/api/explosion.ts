@@ -32,23 +32,28 @@ function isSheltered(kernel: Kernel, origin: Vec3, { body, point, distance }: Qu
 
 export function applyRadialImpulse(kernel: Kernel, explosion: RadialImpulse): Body[] {
   const { position, radius, impulse, falloff, shield, ...filter } = parse(schema, explosion, "");
+  const systems = kernel.objectEditor.active.filter((system) => system.blast);
   const reached = new Map<Body, QueryHit>();
   for (const hit of kernel.searches.closestPoints({
     ...(filter as QueryFilter),
     point: position,
     maxDistance: radius,
   })) {
-    if (reached.has(hit.body) || hit.body.type !== "dynamic" || (shield && isSheltered(kernel, position, hit)))
-      continue;
-    reached.set(hit.body, hit);
+    const matters = hit.body.type === "dynamic" || systems.length > 0;
+    if (matters && !reached.has(hit.body) && !(shield && isSheltered(kernel, position, hit)))
+      reached.set(hit.body, hit);
   }
-  for (const [body, { point, distance }] of reached) {
-    // A body that holds the charge is thrown the way that its centre of mass lies.
-    const target = distance > 0 ? point : vec3.read(kernel.state.bodies.columns.center, 3 * seatOf(body).row);
-    const offset = vec3.sub(target, position);
+  const impulseAt = (distance: number): number => {
     const left = 1 - distance / radius;
-    const size = impulse * { none: 1, linear: left, quadratic: left * left }[falloff];
-    if (vec3.length(offset) > 0) body.applyImpulse(vec3.scale(vec3.unit(offset), size), target);
+    return left < 0 ? 0 : impulse * { none: 1, linear: left, quadratic: left * left }[falloff];
+  };
+  for (const [body, { point, distance }] of reached) {
+    const { row } = seatOf(body);
+    if (body.removed || systems.some((system) => system.blast?.(row, { position, point, impulseAt }))) continue;
+    // A body that holds the charge is thrown the way that its centre of mass lies.
+    const target = distance > 0 ? point : vec3.read(kernel.state.bodies.columns.center, 3 * row);
+    const offset = vec3.sub(target, position);
+    if (vec3.length(offset) > 0) body.applyImpulse(vec3.scale(vec3.unit(offset), impulseAt(distance)), target);
   }
-  return [...reached.keys()];
+  return [...reached.keys()].filter((body) => !body.removed && body.type === "dynamic");
 }

@@ -11,6 +11,7 @@ import { RowPool } from "../memory/rows.js";
 import { collidersOf, jointsOf, withFlag } from "../model/lookup.js";
 import { LOCKS, updateMass } from "../model/mass.js";
 import { BodyFlag, WORLD_BODY } from "../state/bodies.js";
+import { ColliderFlag } from "../state/colliders.js";
 import { checkShapeFits } from "./collider-editor.js";
 
 const TYPES = BodyFlag.dynamic | BodyFlag.kinematic | BodyFlag.static;
@@ -111,6 +112,31 @@ export class BodyEditor {
     kernel.colliderEditor.renew(collider);
     this.reweigh(row);
     return collider;
+  }
+
+  /** As `SystemHost.rebuildBody`. */
+  rebuild(row: number, description: unknown): void {
+    const { state, shapes, colliderEditor, activity } = this.kernel;
+    const { colliders, position, mass, centerOfMass, inertia } = parse(bodySchema, description, "");
+    const records = colliders.map((wanted) => colliderEditor.prepareShape(wanted, this.is(row, BodyFlag.dynamic), ""));
+    const keys = colliders.map((wanted, index) => `${records[index].key} ${wanted.position},${wanted.rotation}`);
+    const missing = new Set(keys);
+    for (const collider of collidersOf(state, row)) {
+      const { flags, localPose } = state.colliders.columns;
+      const key = `${colliderEditor.recordOf(collider).key} ${localPose.subarray(7 * collider, 7 * collider + 7)}`;
+      if (!(flags[collider] & ColliderFlag.trigger || missing.delete(key))) colliderEditor.destroy(collider);
+    }
+    const stayers = collidersOf(state, row);
+    let last = stayers.at(-1) ?? NONE;
+    for (const [index, key] of keys.entries()) {
+      if (missing.has(key)) last = colliderEditor.create(row, last, colliders[index], records[index]);
+    }
+    const hasMoved = position.some((part, axis) => part !== state.bodies.columns.position[3 * row + axis]);
+    this.give(row, { mass, centerOfMass, inertia });
+    updateMass(state, shapes, row);
+    this.placeAt(row, position, quat.read(state.bodies.columns.rotation, 4 * row));
+    for (const collider of collidersOf(state, row).slice(hasMoved ? 0 : stayers.length)) colliderEditor.renew(collider);
+    activity.disturb(row);
   }
 
   is(row: number, flag: number): boolean {

@@ -3,7 +3,7 @@ import { seatOf } from "../api/entry.js";
 import type { Joint } from "../api/joint.js";
 import { handleFactory, type WorldObject } from "../api/object.js";
 import { pathTo, TrunnionError } from "../errors.js";
-import type { BodyDescription, BodyReference, JointDescription } from "../input/descriptions.js";
+import type { BodyDescription, BodyReference, JointDescription, ShapeDescription } from "../input/descriptions.js";
 import { checkRoom, objectFields } from "../input/entries.js";
 import { parse } from "../input/schema.js";
 import { split } from "../input/split.js";
@@ -15,7 +15,7 @@ import { TableScope } from "../memory/store.js";
 import type { TableOf } from "../memory/table.js";
 import type { Integrator } from "../slots/integrator.js";
 import type { ForceSource } from "../slots/solver.js";
-import type { System, SystemHost } from "../slots/system.js";
+import type { PreparedShape, System, SystemHost } from "../slots/system.js";
 import { JointFlag } from "../state/joints.js";
 import type { SlotPlugin, SystemPlugin } from "../wiring/plugin.js";
 import { findPlugin } from "../wiring/setup.js";
@@ -173,6 +173,18 @@ export class ObjectEditor implements SystemHost {
 
   addBody(description: BodyDescription, owner: number, path: string): Body {
     return this.kernel.bodyEditor.add(description, path, owner);
+  }
+
+  removeBody(row: number): void {
+    this.kernel.bodyEditor.remove(row);
+  }
+
+  prepareShape(shape: ShapeDescription, path: string): PreparedShape {
+    return this.kernel.shapes.keep(shape, path);
+  }
+
+  rebuildBody(row: number, description: BodyDescription): void {
+    this.kernel.bodyEditor.rebuild(row, description);
   }
 
   addJoint(description: JointDescription, owner: number, path: string): Joint {

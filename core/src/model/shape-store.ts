@@ -1,7 +1,9 @@
+import type { ShapeDescription } from "../input/descriptions.js";
 import type { Vec3 } from "../math/vector.js";
 import { RowPool } from "../memory/rows.js";
 import type { Tables } from "../memory/table.js";
 import type { Shape, ShapeLibrary, ShapeSource, ShapeTypes } from "../slots/geometry.js";
+import type { PreparedShape } from "../slots/system.js";
 import { Digest } from "../snapshot/digest.js";
 import type { State } from "../state/state.js";
 
@@ -38,6 +40,8 @@ export class ShapeStore implements ShapeLibrary {
   private readonly spares = new Map<string, ShapeRecord>();
   /** The shapes of each snapshot that left them out, for as long as the user holds that snapshot. */
   private readonly pinned = new WeakMap<object, readonly (ShapeRecord | undefined)[]>();
+  /** The shapes that systems have prepared ahead, by the descriptions that stand for them. */
+  private readonly kept = new WeakMap<object, ShapeRecord>();
   /** Only while one scene loads, since at any other time the user may have changed a description between two uses. */
   private parsed: Map<unknown, { source: ShapeSource; text: string }> | undefined;
 
@@ -61,6 +65,8 @@ export class ShapeStore implements ShapeLibrary {
 
   /** Checks and prepares a description or a source. The state does not change. */
   prepare(description: unknown, scale: Readonly<Vec3>, path: string): ShapeRecord {
+    const kept = this.kept.get(description as object);
+    if (kept && scale[0] === 1 && scale[1] === 1 && scale[2] === 1) return this.find(kept.key) ?? kept;
     let parsed = this.parsed?.get(description);
     if (!parsed) {
       const source = this.types().parse(description, path);
@@ -72,6 +78,13 @@ export class ShapeStore implements ShapeLibrary {
     const record = this.find(key) ?? { key, source, scale, shape: this.types().prepare(source, scale, path) };
     if (!this.rowByKey.has(key)) this.keepSpare(record);
     return record;
+  }
+
+  /** As `SystemHost.prepareShape`. */
+  keep(shape: ShapeDescription, path: string): PreparedShape {
+    const record = this.prepare(shape, [1, 1, 1], path);
+    this.kept.set(record.source, record);
+    return { description: record.source as ShapeDescription, shape: record.shape };
   }
 
   find(key: string): ShapeRecord | undefined {

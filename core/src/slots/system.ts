@@ -2,7 +2,9 @@ import type { Body } from "../api/body.js";
 import type { Joint } from "../api/joint.js";
 import type { WorldObject } from "../api/object.js";
 import { token } from "../di.js";
-import type { BodyDescription, BodyReference, JointDescription } from "../input/descriptions.js";
+import type { BodyDescription, BodyReference, JointDescription, ShapeDescription } from "../input/descriptions.js";
+import type { Vec3 } from "../math/vector.js";
+import type { Shape } from "./geometry.js";
 import type { Integrator } from "./integrator.js";
 import type { ForceSource } from "./solver.js";
 
@@ -36,6 +38,22 @@ export interface Drawing {
   readonly flat?: boolean;
 }
 
+/** An explosion, as it reaches one body. */
+export interface Blast {
+  readonly position: Vec3;
+  /** The body's nearest point. */
+  readonly point: Vec3;
+  /** The impulse on a body at a distance from `position` (N s). A negative one pulls. */
+  impulseAt(distance: number): number;
+}
+
+/** A shape that is ready for use. It is no part of the state. */
+export interface PreparedShape {
+  /** Stands for the shape in an unscaled collider of this world, which then costs no work on geometry. */
+  readonly description: ShapeDescription;
+  readonly shape: Shape;
+}
+
 /**
  * Simulates one type of object. A world makes it when the first such object comes, and calls its hooks only while it
  * has any. All that lasts from one step to the next lives in its `state` tables, which the kernel saves and hashes.
@@ -62,6 +80,8 @@ export interface System<Parsed = unknown, Fields = unknown> extends Partial<Forc
   beforeStep?(dt: number): void;
   /** Called after the bodies have moved, and before events. */
   afterStep?(dt: number): void;
+  /** Called for each body, of any type, that an explosion reaches. True says that the system has dealt the push. */
+  blast?(body: number, blast: Blast): boolean;
   /** Called when a snapshot has replaced its tables. */
   restored?(): void;
   /** How an object looks now, besides the bodies that it owns. It changes nothing. */
@@ -78,7 +98,16 @@ export interface SystemHost {
   object(id: number): WorldObject | undefined;
   /** Adds a body that goes with its owner, and that `toScene` leaves to it. */
   addBody(description: BodyDescription, owner: number, path: string): Body;
-  /** Adds a joint likewise. */
+  /** Removes the body in a row. */
+  removeBody(row: number): void;
+  /** Does the work on a shape ahead of time. Refuses, naming `path`, a bad one. */
+  prepareShape(shape: ShapeDescription, path: string): PreparedShape;
+  /**
+   * Gives a body the solid `colliders`, the `mass`, `centerOfMass` and `inertia`, and the `position` of a description,
+   * all at once. A collider whose shape and pose are wanted again stays as it is, and so do triggers and the velocities.
+   */
+  rebuildBody(row: number, description: BodyDescription): void;
+  /** Adds a joint that goes with its owner, like a body. */
   addJoint(description: JointDescription, owner: number, path: string): Joint;
   /** The row of a joint. */
   jointRow(joint: Joint): number;
