@@ -1,0 +1,84 @@
+import { vec3 } from "@trunnion/core";
+import type { SoftBody } from "./description.js";
+import type { Machine } from "./machine.js";
+import { moduliOf, viscositiesOf } from "./material.js";
+import type { Element, SoftPlan } from "./plan.js";
+
+const LANES = 4;
+/** A tetrahedron is a sliver if its spread times its squared size is above this. A regular one has 6. */
+const SLIVER = 200;
+/** Slivers that hold more than this share of the volume are meant, as in a thin plate. */
+const SLIVER_SHARE = 0.02;
+
+/**
+ * The volume with which each element acts. A few slivers would set the substep of the whole, so none is allowed to be
+ * stiffer than all the tetrahedra round one of its corners would be if they were sound.
+ */
+function actingVolumes({ tetrahedra }: SoftBody, { elements, volumes }: SoftPlan): number[] {
+  let spare = SLIVER_SHARE * volumes.reduce((sum, volume) => sum + volume);
+  const sorted = [...elements].sort((a, b) => b.spread - a.spread);
+  const sound = sorted.find(({ volume, spread, squaredSize }) => {
+    spare -= Math.abs(volume);
+    return spare < 0 || spread * squaredSize < SLIVER;
+  }) as Element;
+  return elements.map(({ volume, spread }, index) => {
+    const around = 4 * Math.min(...tetrahedra.subarray(4 * index, 4 * index + 4).map((point) => volumes[point]));
+    return Math.min(Math.abs(volume), (around * sound.spread) / spread);
+  });
+}
+
+/** The bound that `addForces` works out, for an element at rest. */
+function stiffnessOf(
+  { vertices, tetrahedra }: SoftBody,
+  element: Element,
+  index: number,
+  mu: number,
+  bulk: number,
+): number {
+  const corner = (k: number): number[] => vec3.read(vertices, 3 * tetrahedra[4 * index + k]);
+  const edges = [1, 2, 3].map((k) => vec3.sub(corner(k), corner(0)));
+  const size = Math.sqrt(edges.reduce((sum, edge) => sum + vec3.dot(edge, edge), 0));
+  return (mu + bulk) * element.spread + (mu * size) / Math.abs(6 * element.volume);
+}
+
+/** Fills a body's elements. Returns bounds on its squared frequencies and on its rates of damping, at rest. */
+export function buildElements({ elements }: Machine, row: number, body: SoftBody, plan: SoftPlan): [number, number] {
+  const { tetrahedra } = body;
+  const { mu, bulk } = moduliOf(body);
+  const count = plan.elements.length;
+  const acting = actingVolumes(body, plan);
+  const stiffnesses = plan.elements.map((element, index) => stiffnessOf(body, element, index, mu, bulk));
+  // No frequency of the whole exceeds the greatest of the points', each held by all the elements round it.
+  const squaredFrequencies = new Float64Array(plan.volumes.length);
+  for (const [corner, point] of tetrahedra.entries()) {
+    squaredFrequencies[point] += (acting[corner >> 2] * stiffnesses[corner >> 2]) / plan.volumes[point];
+  }
+  const first = elements.reset(row, Math.ceil(count / LANES));
+  const { points, metric, inverseDeterminant, volume, share, restSpread } = elements.columns;
+  let [stiffest, widest] = [0, 0];
+  for (let lane = 0; lane < LANES * elements.count(row); lane++) {
+    const index = Math.min(lane, count - 1);
+    const element = plan.elements[index];
+    const at = elements.table.layout.stride.volume * (first + (lane >> 2)) + (lane % LANES);
+    let highest = 0;
+    for (let k = 0; k < 4; k++) {
+      points[at + LANES * k] = tetrahedra[4 * index + k];
+      highest = Math.max(highest, squaredFrequencies[tetrahedra[4 * index + k]]);
+    }
+    for (let k = 0; k < 6; k++) metric[at + LANES * k] = plan.metrics[6 * index + k];
+    inverseDeterminant[at] = 1 / (6 * element.volume);
+    volume[at] = lane < count ? acting[index] : 0;
+    share[at] = highest / stiffnesses[index];
+    restSpread[at] = element.spread;
+    stiffest = Math.max(stiffest, highest);
+    widest = Math.max(widest, share[at] * element.spread);
+  }
+  const viscosities = viscositiesOf(body, stiffest);
+  return [stiffest, widest * (2 * viscosities.shear + viscosities.bulk)];
+}
+
+/** The six numbers of an element's metric, as flow has left them. */
+export function metricOf({ elements }: Machine, row: number, index: number): number[] {
+  const at = elements.table.layout.stride.metric * (elements.start(row) + (index >> 2)) + (index % LANES);
+  return [0, 1, 2, 3, 4, 5].map((k) => elements.columns.metric[at + LANES * k]);
+}
