@@ -6,19 +6,23 @@ import { Records } from "@trunnion/simd/wide-records";
 import { Vec3, vec3 } from "@trunnion/simd/wide-vectors";
 import { elements } from "layout";
 
-/** Where the vectors of one corner of each tetrahedron are, in a column that starts at `column`. */
-/* @inline */ export function cornerIn(column: usize, row: i32, corner: i32): Records {
+/**
+ * Where the vectors of one corner of each tetrahedron are, in a column that starts at `column`. `corners` is the
+ * address of a row's `offsets`.
+ */
+/* @inline */ export function cornerIn(column: usize, corners: usize, corner: usize): Records {
+  const offsets = changetype<Records>(corners + corner * offsetof<Records>());
   const records = temporary<Records>();
-  records.first = column + <usize>elements.points(row, 4 * corner) * sizeof<v128>();
-  records.second = column + <usize>elements.points(row, 4 * corner + 1) * sizeof<v128>();
-  records.third = column + <usize>elements.points(row, 4 * corner + 2) * sizeof<v128>();
-  records.fourth = column + <usize>elements.points(row, 4 * corner + 3) * sizeof<v128>();
+  records.first = column + offsets.first;
+  records.second = column + offsets.second;
+  records.third = column + offsets.third;
+  records.fourth = column + offsets.fourth;
   return records;
 }
 
-/* @inline */ export function gather(column: usize, row: i32, corner: i32): Vec3 {
+/* @inline */ export function gather(column: usize, corners: usize, corner: usize): Vec3 {
   const vector = temporary<Vec3>();
-  cornerIn(column, row, corner).gather(0, vector);
+  cornerIn(column, corners, corner).gather(0, vector);
   return vector;
 }
 
@@ -49,6 +53,21 @@ import { elements } from "layout";
   return vec3(m.xz, m.yz, m.zz);
 }
 
+/* @inline */ export function adjugate(m: Sym3): Sym3 {
+  return symmetric(
+    m.yy * m.zz - m.yz * m.yz,
+    m.xx * m.zz - m.xz * m.xz,
+    m.xx * m.yy - m.xy * m.xy,
+    m.xz * m.yz - m.xy * m.zz,
+    m.xy * m.yz - m.xz * m.yy,
+    m.xy * m.xz - m.xx * m.yz,
+  );
+}
+
+/* @inline */ export function scaled(m: Sym3, k: v128): Sym3 {
+  return symmetric(m.xx * k, m.yy * k, m.zz * k, m.xy * k, m.xz * k, m.yz * k);
+}
+
 /** The trace of `a b`. */
 /* @inline */ export function contract(a: Sym3, b: Sym3): v128 {
   return a.xx * b.xx + a.yy * b.yy + a.zz * b.zz + splat(2) * (a.xy * b.xy + a.xz * b.xz + a.yz * b.yz);
@@ -64,7 +83,7 @@ import { elements } from "layout";
   return symmetric(x.dot(inner * x), y.dot(innerY), z.dot(innerZ), x.dot(innerY), x.dot(innerZ), y.dot(innerZ));
 }
 
-/** The sum of the four corners' squared gradients. */
+/** The sum of four squared gradients that add up to zero, from the dot products of three. */
 /* @inline */ export function spreadOf(metric: Sym3): v128 {
   return splat(2) * (metric.trace() + metric.xy + metric.xz + metric.yz);
 }

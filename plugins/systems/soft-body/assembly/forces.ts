@@ -1,6 +1,8 @@
-// Stable Neo-Hookean elasticity (Smith, de Goes and Kim 2018), with Kelvin-Voigt viscosity. For F = Ds Dm⁻¹ and
-// J = det F, the energy of a unit of volume is μ (|F|² - 3) / 2 - μ (J - 1) + (λ + μ) (J - 1)² / 2.
-// F itself is never formed: |F|² is tr(B Dsᵀ Ds), so the forces are sums of the edges and of their cross products.
+// Co-rotational elasticity with the true change of volume (the "fixed corotated" energy of Stomakhin et al. 2012), and
+// Kelvin-Voigt viscosity. For F = Ds Dm⁻¹ = R S and J = det F, a unit of volume holds μ |F - R|² + λ (J - 1)² / 2.
+//
+// Neither F nor R is formed. R is the gradient of tr S, which is the greatest root of a quartic in the invariants of F
+// (Lin, Chitalu and Komura 2022). So the forces are sums of the edges, the columns of Ds, and of their cross products.
 import { max4, min4, splat } from "@trunnion/simd/lanes";
 import { resetTemporaries } from "@trunnion/simd/temporaries";
 import { zero4 } from "@trunnion/simd/wide-numbers";
@@ -8,13 +10,22 @@ import { Records } from "@trunnion/simd/wide-records";
 import { Vec3 } from "@trunnion/simd/wide-vectors";
 import { greatest, xOf } from "@trunnion/simd/xyz";
 import { elements, extras, members, temporaries, work } from "layout";
-import { contract, cornerIn, gather, gram, metricOf, sandwich, spreadOf, symmetric } from "./element";
+import { adjugate, scaled, contract, cornerIn, gather, gram, metricOf, sandwich, spreadOf, symmetric } from "./element";
 
 /**
- * That energy alone gives way for good under a pressure of about 2 μ. A further pressure of this many μ times (1 - J)³
- * holds it up, and leaves small strains as they are.
+ * That energy alone is crushed flat by a load of about Young's modulus. A further pressure of this many μ times
+ * (1 - J)³ holds it up, and leaves small strains as they are.
  */
 /* @inline */ const CRUSH: f32 = 16;
+/** Where a tetrahedron is a needle, or a mirror image, no one rotation is nearest. Within this of it, R fades. */
+/* @inline */ const LEAST_SLOPE: f32 = 1e-3;
+
+/** One step of Newton's method towards tr S. `squares` is |F|², and `areas` is |cof F|². */
+/* @inline */ function refine(trace: v128, squares: v128, areas: v128, volume: v128): v128 {
+  const pairs = (trace * trace - squares) * splat(0.5);
+  const slope = max4(trace * pairs - volume, splat(LEAST_SLOPE));
+  return trace - (pairs * pairs - areas - (volume + volume) * trace) / (slope + slope);
+}
 
 /* @inline */ function subtractAt(address: usize, amount: v128): void {
   v128.store(address, v128.load(address) - amount);
@@ -38,82 +49,97 @@ export function addForces(member: i32, h: f32): bool {
   const forces = extras.forceAt(members.base(member));
   const density = splat(members.density(member));
   const mu = splat(members.mu(member));
-  const bulk = splat(members.bulk(member));
+  const lambda = splat(members.lambda(member));
   const shearViscosity = splat(members.shearViscosity(member));
   const bulkViscosity = splat(members.bulkViscosity(member));
   const rounding = splat(members.rounding(member));
+  const perStiffness = splat(h * h * 0.25);
+  const perDamping = splat(h * 0.5);
   const one = splat(1);
+  const two = splat(2);
   let stiffest = splat(members.stiffest(member));
   let thickest = splat(members.thickest(member));
   let stressed = zero4();
   for (let row = members.firstElement(member), end = members.endElement(member); row < end; row++) {
     resetTemporaries(temporaries.bytesAt(0));
-    const corner = gather(positions, row, 0);
-    const a = gather(positions, row, 1) - corner;
-    const b = gather(positions, row, 2) - corner;
-    const c = gather(positions, row, 3) - corner;
-    const motion = gather(velocities, row, 0);
-    const da = gather(velocities, row, 1) - motion;
-    const db = gather(velocities, row, 2) - motion;
-    const dc = gather(velocities, row, 3) - motion;
+    const corners = elements.offsetsAt(row);
+    const corner = gather(positions, corners, 0);
+    const a = gather(positions, corners, 1) - corner;
+    const b = gather(positions, corners, 2) - corner;
+    const c = gather(positions, corners, 3) - corner;
+    const motion = gather(velocities, corners, 0);
+    const da = gather(velocities, corners, 1) - motion;
+    const db = gather(velocities, corners, 2) - motion;
+    const dc = gather(velocities, corners, 3) - motion;
 
-    // The gradients of J.
+    // The gradients of J, and the invariants.
     const inverse = v128.load(elements.inverseDeterminantAt(row));
     const ja = b.cross(c) * inverse;
     const jb = c.cross(a) * inverse;
     const jc = a.cross(b) * inverse;
-    const growth = a.dot(ja) - one;
-    const crushed = min4(max4(-growth, zero4()), one);
-    const crushing = splat(CRUSH) * mu * crushed * crushed;
-    const swelling = ja.dot(da) + jb.dot(db) + jc.dot(dc);
-    const elasticTension = bulk * growth - mu - crushing * crushed;
-    const tension = elasticTension + bulkViscosity * swelling;
-
-    // The viscous stress follows the rate of Green's strain, in which spin has no part.
     const metric = metricOf(row);
     const lengths = gram(a, b, c);
-    const viscosity = shearViscosity / max4(one, contract(metric, lengths) - splat(2));
+    const faces = gram(ja, jb, jc);
+    const volume = a.dot(ja);
+    const squares = contract(metric, lengths);
+    const areas = max4(contract(adjugate(metric), faces) / (inverse * inverse), zero4());
+
+    // The first guess is exact at rest and when flat, and is never too low.
+    const pairs = f32x4.sqrt(areas + two * max4(volume, zero4()) * f32x4.sqrt(splat(3) * squares));
+    const trace = refine(refine(f32x4.sqrt(squares + two * pairs), squares, areas, volume), squares, areas, volume);
+    const perSlope = one / max4(trace * (trace * trace - squares) - two * volume, splat(LEAST_SLOPE) * (one + squares));
+
+    const crushed = min4(max4(one - volume, zero4()), one);
+    const crushing = splat(CRUSH) * mu * crushed * crushed;
+    const tension = lambda * (volume - one) - crushing * crushed;
+    const swelling = ja.dot(da) + jb.dot(db) + jc.dot(dc);
+
+    // Bounds on the squared frequency and the rate of damping that the element now gives its corners.
+    const share = v128.load(elements.shareAt(row));
+    const spread = share * spreadOf(metric);
+    const ofShape = two * v128.load(elements.peakAt(row)) * spread;
+    const ofVolume = share * spreadOf(faces);
+    const turning = share * f32x4.abs(tension * inverse) * f32x4.sqrt(lengths.trace());
+    const pressureStiffness = (lambda + splat(3) * crushing) * ofVolume + turning;
+    stiffest = max4(stiffest, mu * ofShape + pressureStiffness);
+    thickest = max4(thickest, shearViscosity * ofShape + bulkViscosity * ofVolume);
+
+    // Semi-implicit Euler is stable while (h² ω² + 2 h γ) / 4 < 1, and an element that would break that is weakened
+    // until it does not. Strain stiffens only the pressure, so that gets whatever the shape leaves.
+    const shapeLoad = (perStiffness * mu + perDamping * shearViscosity) * ofShape;
+    const restLoad = max4(one, shapeLoad + (perStiffness * lambda + perDamping * bulkViscosity) * spread);
+    const pressureLoad = perStiffness * pressureStiffness + perDamping * bulkViscosity * ofVolume;
+    const mass = (density * v128.load(elements.volumeAt(row))) / restLoad;
+    const pressing = (mass * (tension + bulkViscosity * swelling)) / max4(one, pressureLoad / (restLoad - shapeLoad));
+
+    // The stress of shape is 2 μ (F - R), with R = ((tr² S + |F|²) F + 2 tr S cof F - 2 F Fᵀ F) / slope.
+    // The viscous stress follows the rate of Green's strain, in which spin has no part. It would grow as the square of
+    // the greatest stretch, so it is divided by a bound on that.
+    const unevenness = f32x4.sqrt(max4(squares * squares - splat(3) * areas, zero4()));
+    const viscosity = (mass * shearViscosity) / max4(one, (squares + two * unevenness) * splat(1.0 / 3));
+    const elasticity = two * mu * mass;
+    const turned = two * elasticity * perSlope;
     const rates = symmetric(
-      splat(2) * a.dot(da),
-      splat(2) * b.dot(db),
-      splat(2) * c.dot(dc),
+      two * a.dot(da),
+      two * b.dot(db),
+      two * c.dot(dc),
       a.dot(db) + b.dot(da),
       a.dot(dc) + c.dot(da),
       b.dot(dc) + c.dot(db),
     );
-    const viscous = sandwich(metric, rates);
-    viscous.scale(viscosity);
-    const elastic = symmetric(metric.xx, metric.yy, metric.zz, metric.xy, metric.xz, metric.yz);
-    elastic.scale(mu);
-    const s = elastic + viscous;
+    const inner = sandwich(metric, scaled(rates, viscosity) + scaled(lengths, turned));
+    const s = inner + scaled(metric, elasticity * (one - (trace * trace + squares) * perSlope));
+    const across = pressing - turned * trace;
 
-    // Bounds on the element's stiffness and damping, as it is now. Semi-implicit Euler is stable while
-    // h² ω² + 2 h γ < 4, and an element that would break that is weakened until it does not.
-    const spread = spreadOf(metric);
-    const jd = ja + jb + jc;
-    const faces = ja.dot(ja) + jb.dot(jb) + jc.dot(jc) + jd.dot(jd);
-    const turning = f32x4.abs(elasticTension * inverse) * f32x4.sqrt(lengths.trace());
-    const stiffness = mu * spread + (bulk + splat(3) * crushing) * faces + turning;
-    const share = v128.load(elements.shareAt(row));
-    const squaredFrequency = share * stiffness;
-    const damping = share * (splat(2) * shearViscosity * spread + bulkViscosity * faces);
-    stiffest = max4(stiffest, squaredFrequency);
-    thickest = max4(thickest, damping);
-    const load = splat(h * h * 0.25) * squaredFrequency + splat(h * 0.5) * damping;
-    const mass = (density * v128.load(elements.volumeAt(row))) / max4(one, load);
-
-    const ga = a * s.xx + b * s.xy + c * s.xz + ja * tension;
-    const gb = a * s.xy + b * s.yy + c * s.yz + jb * tension;
-    const gc = a * s.xz + b * s.yz + c * s.zz + jc * tension;
-    const noise = rounding * stiffness;
+    const ga = a * s.xx + b * s.xy + c * s.xz + ja * across;
+    const gb = a * s.xy + b * s.yy + c * s.yz + jb * across;
+    const gc = a * s.xz + b * s.yz + c * s.zz + jc * across;
+    const noise = (rounding * mass * (mu * ofShape + pressureStiffness)) / share;
     stressed = v128.or(stressed, ga.dot(ga) + gb.dot(gb) + gc.dot(gc) > noise * noise);
-    ga.scale(mass);
-    gb.scale(mass);
-    gc.scale(mass);
-    subtractFrom(cornerIn(forces, row, 1), ga);
-    subtractFrom(cornerIn(forces, row, 2), gb);
-    subtractFrom(cornerIn(forces, row, 3), gc);
-    subtractFrom(cornerIn(forces, row, 0), (ga + gb + gc) * splat(-1));
+    subtractFrom(cornerIn(forces, corners, 1), ga);
+    subtractFrom(cornerIn(forces, corners, 2), gb);
+    subtractFrom(cornerIn(forces, corners, 3), gc);
+    subtractFrom(cornerIn(forces, corners, 0), (ga + gb + gc) * splat(-1));
   }
   members.setStiffest(member, xOf(greatest(stiffest)));
   members.setThickest(member, xOf(greatest(thickest)));

@@ -1,25 +1,13 @@
 // Perfect plasticity with von Mises's criterion, by radial return on the elastic strain b = Ds B Dsᵀ (Simo 1992).
 import { choose, splat } from "@trunnion/simd/lanes";
 import { resetTemporaries } from "@trunnion/simd/temporaries";
-import { Sym3 } from "@trunnion/simd/wide-matrices";
 import { elements, members, temporaries, work } from "layout";
-import { contract, gather, gram, metricOf, sandwich, spreadOf, symmetric } from "./element";
+import { adjugate, contract, gather, gram, metricOf, sandwich, spreadOf } from "./element";
 
 /** Flow stops where it would make a tetrahedron this many times as stiff for its mass as it was built. */
 /* @inline */ const MOST_STIFFENING: f32 = 8;
 /** Below this share of its volume a tetrahedron has no shape to take. */
 /* @inline */ const LEAST_VOLUME: f32 = 0.2;
-
-/* @inline */ function adjugate(m: Sym3): Sym3 {
-  return symmetric(
-    m.yy * m.zz - m.yz * m.yz,
-    m.xx * m.zz - m.xz * m.xz,
-    m.xx * m.yy - m.xy * m.xy,
-    m.xz * m.yz - m.xy * m.zz,
-    m.xy * m.yz - m.xz * m.yy,
-    m.xy * m.xz - m.xx * m.yz,
-  );
-}
 
 /** Moves the shape at rest of each tetrahedron that is past its yield towards the shape that it has. */
 export function flow(member: i32): void {
@@ -29,10 +17,11 @@ export function flow(member: i32): void {
   const third = splat(1.0 / 3);
   for (let row = members.firstElement(member), end = members.endElement(member); row < end; row++) {
     resetTemporaries(temporaries.bytesAt(0));
-    const corner = gather(positions, row, 0);
-    const a = gather(positions, row, 1) - corner;
-    const b = gather(positions, row, 2) - corner;
-    const c = gather(positions, row, 3) - corner;
+    const corners = elements.offsetsAt(row);
+    const corner = gather(positions, corners, 0);
+    const a = gather(positions, corners, 1) - corner;
+    const b = gather(positions, corners, 2) - corner;
+    const c = gather(positions, corners, 3) - corner;
     const metric = metricOf(row);
     const lengths = gram(a, b, c);
     const determinant = a.dot(b.cross(c));

@@ -5,6 +5,7 @@ import { moduliOf, viscositiesOf } from "./material.js";
 import type { Element, SoftPlan } from "./plan.js";
 
 const LANES = 4;
+const VECTOR_BYTES = LANES * Float32Array.BYTES_PER_ELEMENT;
 /** A tetrahedron is a sliver if its spread times its squared size is above this. A regular one has 6. */
 const SLIVER = 200;
 /** Slivers that hold more than this share of the volume are meant, as in a thin plate. */
@@ -27,42 +28,39 @@ function actingVolumes({ tetrahedra }: SoftBody, { elements, volumes }: SoftPlan
   });
 }
 
-/** The bound that `addForces` works out, for an element at rest. */
-function stiffnessOf(
-  { vertices, tetrahedra }: SoftBody,
-  element: Element,
-  index: number,
-  mu: number,
-  bulk: number,
-): number {
-  const corner = (k: number): number[] => vec3.read(vertices, 3 * tetrahedra[4 * index + k]);
-  const edges = [1, 2, 3].map((k) => vec3.sub(corner(k), corner(0)));
-  const size = Math.sqrt(edges.reduce((sum, edge) => sum + vec3.dot(edge, edge), 0));
-  return (mu + bulk) * element.spread + (mu * size) / Math.abs(6 * element.volume);
+/** A bound on the greatest eigenvalue of the sum of `g gᵀ` over the gradients, as a share of its trace. */
+function peakOf({ gradients, spread }: Element): number {
+  let squared = 0;
+  for (const a of gradients) for (const b of gradients) squared += vec3.dot(a, b) * vec3.dot(a, b);
+  return (1 + Math.sqrt(Math.max(0, (6 * squared) / (spread * spread) - 2))) / 3;
 }
 
 /** Fills a body's elements. Returns bounds on its squared frequencies and on its rates of damping, at rest. */
 export function buildElements({ elements }: Machine, row: number, body: SoftBody, plan: SoftPlan): [number, number] {
   const { tetrahedra } = body;
-  const { mu, bulk } = moduliOf(body);
+  const { mu, lambda } = moduliOf(body);
   const count = plan.elements.length;
   const acting = actingVolumes(body, plan);
-  const stiffnesses = plan.elements.map((element, index) => stiffnessOf(body, element, index, mu, bulk));
+  // Flow may give an element any shape.
+  const peaks = plan.elements.map((element) => (body.yieldStress || body.plasticStrain ? 1 : peakOf(element)));
+  const stiffnesses = plan.elements.map(({ spread }, index) => (2 * mu * peaks[index] + lambda) * spread);
   // No frequency of the whole exceeds the greatest of the points', each held by all the elements round it.
   const squaredFrequencies = new Float64Array(plan.volumes.length);
   for (const [corner, point] of tetrahedra.entries()) {
     squaredFrequencies[point] += (acting[corner >> 2] * stiffnesses[corner >> 2]) / plan.volumes[point];
   }
   const first = elements.reset(row, Math.ceil(count / LANES));
-  const { points, metric, inverseDeterminant, volume, share, restSpread } = elements.columns;
-  let [stiffest, widest] = [0, 0];
+  const { offsets, metric, inverseDeterminant, volume, share, restSpread, peak } = elements.columns;
+  const stiffest = squaredFrequencies.reduce((most, own) => Math.max(most, own));
+  const { shear, bulk } = viscositiesOf(body, stiffest);
+  let thickest = 0;
   for (let lane = 0; lane < LANES * elements.count(row); lane++) {
     const index = Math.min(lane, count - 1);
     const element = plan.elements[index];
     const at = elements.table.layout.stride.volume * (first + (lane >> 2)) + (lane % LANES);
     let highest = 0;
     for (let k = 0; k < 4; k++) {
-      points[at + LANES * k] = tetrahedra[4 * index + k];
+      offsets[at + LANES * k] = VECTOR_BYTES * tetrahedra[4 * index + k];
       highest = Math.max(highest, squaredFrequencies[tetrahedra[4 * index + k]]);
     }
     for (let k = 0; k < 6; k++) metric[at + LANES * k] = plan.metrics[6 * index + k];
@@ -70,11 +68,10 @@ export function buildElements({ elements }: Machine, row: number, body: SoftBody
     volume[at] = lane < count ? acting[index] : 0;
     share[at] = highest / stiffnesses[index];
     restSpread[at] = element.spread;
-    stiffest = Math.max(stiffest, highest);
-    widest = Math.max(widest, share[at] * element.spread);
+    peak[at] = peaks[index];
+    thickest = Math.max(thickest, share[at] * element.spread * (2 * shear * peaks[index] + bulk));
   }
-  const viscosities = viscositiesOf(body, stiffest);
-  return [stiffest, widest * (2 * viscosities.shear + viscosities.bulk)];
+  return [stiffest, thickest];
 }
 
 /** The six numbers of an element's metric, as flow has left them. */

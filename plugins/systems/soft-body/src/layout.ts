@@ -11,8 +11,8 @@ export const layout = {
     work: WORK,
     /** Four tetrahedra in each row, in the order given. Lanes beyond the last repeat it, with no volume. */
     elements: records("elements", "state", {
-      /** The first corner of each, then the second, and so on. */
-      points: i32(16),
+      /** The first corner of each, then the second, and so on, as bytes into a column of vectors. */
+      offsets: i32(16),
       /** xx, yy, zz, xy, xz, yz of `B = Dm⁻¹ Dm⁻ᵀ`, where `Dm` has the edges at rest. Plastic flow changes it. */
       metric: f32(24),
       /** `1 / det Dm`. */
@@ -23,6 +23,8 @@ export const layout = {
       share: f32(4),
       /** The sum of its four squared gradients before any flow (1/m²). */
       restSpread: f32(4),
+      /** At most this share of that sum lies along any one direction. */
+      peak: f32(4),
     }),
     /** The triangles of the surface. A point counts as touching up to `depth` behind one. */
     faces: defineTable({ name: "faces", role: "state", columns: { points: i32(3), depth: f32() } }),
@@ -44,8 +46,7 @@ export const layout = {
       firstBox: i32(),
       density: f32(),
       mu: f32(),
-      /** `λ + μ`. */
-      bulk: f32(),
+      lambda: f32(),
       shearViscosity: f32(),
       bulkViscosity: f32(),
       /** The yield stress over μ. */

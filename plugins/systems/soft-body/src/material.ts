@@ -1,21 +1,19 @@
 import { lameConstants } from "@trunnion/elasticity";
 import type { SoftBody } from "./description.js";
 
-/**
- * Each modulus comes with a viscosity of itself times this share of the mesh's quickest period over 2 π. That damps the
- * vibrations that the mesh is too coarse to show, and vanishes as it is refined.
- */
-const LEAST_DAMPING = 1;
+// Every body has some viscosity, which vanishes as its mesh is refined. It damps the vibrations that the mesh is too
+// coarse to show. These are about twice the damping ratios of the quickest vibrations of shape and of volume.
+const SHEAR_DAMPING = 0.5;
+const BULK_DAMPING = 0.25;
 
-/** μ and λ + μ, over the density (m²/s²). */
-export function moduliOf({ youngsModulus, poissonRatio, density }: SoftBody): { mu: number; bulk: number } {
-  const { mu, lambda } = lameConstants(youngsModulus / density, poissonRatio);
-  return { mu, bulk: lambda + mu };
-}
+/** Lamé's constants over the density (m²/s²). */
+export const moduliOf = (body: SoftBody): { mu: number; lambda: number } =>
+  lameConstants(body.youngsModulus / body.density, body.poissonRatio);
 
 /** Over the density (m²/s). `stiffest` bounds the squared frequencies at rest. */
 export function viscositiesOf(body: SoftBody, stiffest: number): { shear: number; bulk: number } {
-  const { mu, bulk } = moduliOf(body);
-  const lag = LEAST_DAMPING / Math.sqrt(stiffest);
-  return { shear: Math.max(body.viscosity / body.density, lag * mu), bulk: lag * bulk };
+  const { mu, lambda } = moduliOf(body);
+  const frequency = Math.sqrt(stiffest);
+  const least = (SHEAR_DAMPING * Math.sqrt(mu * (mu + lambda / 2))) / frequency;
+  return { shear: Math.max(body.viscosity / body.density, least), bulk: (BULK_DAMPING * (mu + lambda)) / frequency };
 }

@@ -98,7 +98,7 @@ export const softBody: SystemPlugin<SoftBodyDescription, unknown, SoftBodyFields
   SoftBodyFields
 >({
   name: "soft-body",
-  description: "An elastic or plastic solid of tetrahedra, with the stable Neo-Hookean energy.",
+  description: "An elastic or plastic solid of tetrahedra, by co-rotational finite elements.",
   schema,
   kits: [pointFieldKit],
   useFactory: (services) => new SoftBodies(services),

@@ -98,8 +98,9 @@ export class Stepper {
     let boxCount = 0;
     for (const [member, { row, box }] of candidates.entries()) {
       const body = this.settings(row);
-      const { mu, bulk } = moduliOf(body);
-      const viscosities = viscositiesOf(body, facts.columns.rest[2 * facts.start(row)]);
+      const { mu, lambda } = moduliOf(body);
+      const [stiffest] = facts.view(row, "rest");
+      const viscosities = viscositiesOf(body, stiffest);
       const at = members.layout.stride.base * member;
       own.base[at] = bench.base(row);
       own.firstElement[at] = elements.start(row);
@@ -111,14 +112,14 @@ export class Stepper {
       own.firstBox[at] = boxCount;
       own.density[at] = body.density;
       own.mu[at] = mu;
-      own.bulk[at] = bulk;
+      own.lambda[at] = lambda;
       own.shearViscosity[at] = viscosities.shear;
       own.bulkViscosity[at] = viscosities.bulk;
       own.yieldStrain[at] = (body.yieldStress ?? Infinity) / (mu * body.density);
       own.rounding[at] = ROUNDING * box.reduce((most, x, k) => Math.max(most, Math.abs(x - bench.origin[k % 3])), 0);
       boxCount += nodes.count(row);
     }
-    boxes.reserve(boxCount);
+    boxes.resize(boxCount);
   }
 
   private listPairs({ members, meetings }: Group, margin: number): void {
