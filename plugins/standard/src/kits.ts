@@ -3,6 +3,7 @@
  * @module kits
  */
 export * from "@trunnion/collision";
+export * from "@trunnion/elasticity";
 export * from "@trunnion/fracture";
 export * from "@trunnion/joints";
 export * from "@trunnion/points";

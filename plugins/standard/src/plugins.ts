@@ -23,6 +23,7 @@ export { penalty } from "@trunnion/penalty";
 export { improvedEuler, midpoint, rk4 } from "@trunnion/runge-kutta";
 export { sap } from "@trunnion/sap";
 export { sat } from "@trunnion/sat";
+export * from "@trunnion/soft-body";
 export { softStep } from "@trunnion/soft-step";
 export * from "@trunnion/spring";
 export * from "@trunnion/strand";

@@ -10,7 +10,7 @@ import { Records } from "@trunnion/simd/wide-records";
 import { Vec3 } from "@trunnion/simd/wide-vectors";
 import { greatest, xOf } from "@trunnion/simd/xyz";
 import { elements, extras, members, temporaries, work } from "layout";
-import { adjugate, scaled, contract, cornerIn, gather, gram, metricOf, sandwich, spreadOf, symmetric } from "./element";
+import { adjugate, contract, cornerIn, gather, gram, metricOf, sandwich, scaled, spreadOf, symmetric } from "./element";
 
 /**
  * That energy alone is crushed flat by a load of about Young's modulus. A further pressure of this many μ times
