@@ -1,5 +1,4 @@
 import { quote } from "@trunnion/core";
-import type { Gltf } from "./file/format.js";
 
 /** Something in a file that the scene leaves out or only approximates. */
 export interface GltfWarning {
@@ -14,8 +13,9 @@ export type Warn = (reason: string) => void;
 
 export class Warnings {
   readonly list: GltfWarning[] = [];
+  private readonly given = new Set<string>();
 
-  constructor(private readonly json: Gltf) {}
+  constructor(private readonly json: { readonly nodes: readonly { readonly name?: string }[] }) {}
 
   aboutFile(message: string): void {
     this.list.push({ message });
@@ -24,6 +24,10 @@ export class Warnings {
   about(node: number): Warn {
     const { name } = this.json.nodes[node];
     const label = name ? `node ${node} ${quote(name)}` : `node ${node}`;
-    return (reason) => this.list.push({ node, message: `${label}: ${reason}` });
+    return (reason) => {
+      const message = `${label}: ${reason}`;
+      if (!this.given.has(message)) this.list.push({ node, message });
+      this.given.add(message);
+    };
   }
 }

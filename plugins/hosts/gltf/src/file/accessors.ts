@@ -1,4 +1,4 @@
-import { Accessor, type GLTF } from "@gltf-transform/core";
+import { Accessor, type GLTF, MathUtils } from "@gltf-transform/core";
 import { LIMITS, parse, TrunnionError } from "@trunnion/core";
 import type { Container } from "./container.js";
 import { accessorSchema, lookUp } from "./format.js";
@@ -17,7 +17,7 @@ interface Span {
 export async function readAccessor(
   { json, buffers, io }: Container,
   place: number,
-  type: "SCALAR" | "VEC3",
+  type: "SCALAR" | "VEC3" | "VEC4" | "MAT4",
   from: string,
 ): Promise<Accessor | undefined> {
   const path = `accessors[${place}]`;
@@ -64,4 +64,16 @@ export async function readAccessor(
     resources,
   });
   return document.getRoot().listAccessors()[0];
+}
+
+/** The same as a flat list of finite numbers, with normalised integers scaled. */
+export async function readNumbers(...args: Parameters<typeof readAccessor>): Promise<Float64Array | undefined> {
+  const accessor = await readAccessor(...args);
+  if (!accessor) return undefined;
+  const type = accessor.getComponentType();
+  const numbers = Float64Array.from(accessor.getArray() ?? []);
+  if (!numbers.every(Number.isFinite)) {
+    throw new TrunnionError("invalid-file", `accessors[${args[1]}]`, "holds a number that is not finite");
+  }
+  return accessor.getNormalized() ? numbers.map((number) => MathUtils.decodeNormalizedInt(number, type)) : numbers;
 }

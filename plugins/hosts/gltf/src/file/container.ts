@@ -1,39 +1,21 @@
-import { GLB_BUFFER, type JSONDocument, Logger, PlatformIO, Verbosity } from "@gltf-transform/core";
+import { GLB_BUFFER, type GLTF, type JSONDocument, type PlatformIO } from "@gltf-transform/core";
 import { parse, quote, TrunnionError } from "@trunnion/core";
 import { type Gltf, gltfSchema } from "./format.js";
+import { NOT_FETCHED, SealedIO } from "./sealed-io.js";
 
 type ReadBuffer = (path: string) => Uint8Array | Promise<Uint8Array>;
 
 /** A file taken apart. */
 export interface Container {
+  /** The parts that physics needs, checked. */
   readonly json: Gltf;
+  /** All of it, unchecked. */
+  readonly raw: GLTF.IGLTF;
   /** The bytes of each buffer, where it has any. */
   readonly buffers: readonly (Uint8Array | undefined)[];
+  /** The bytes of an image that has a `uri`. */
+  image(place: number): Promise<Uint8Array>;
   readonly io: PlatformIO;
-}
-
-const NOT_FETCHED = new Uint8Array();
-
-/** Gives glTF-Transform the one file and nothing that it refers to: left alone, it would follow any path. */
-class SealedIO extends PlatformIO {
-  constructor(private readonly bytes: Uint8Array<ArrayBuffer>) {
-    super();
-    this.setLogger(new Logger(Verbosity.SILENT));
-  }
-
-  protected readURI(uri: string, type: "view"): Promise<Uint8Array<ArrayBuffer>>;
-  protected readURI(uri: string, type: "text"): Promise<string>;
-  protected async readURI(uri: string): Promise<Uint8Array | string> {
-    return uri === "" ? this.bytes : NOT_FETCHED;
-  }
-
-  protected resolve(_base: string, path: string): string {
-    return path;
-  }
-
-  protected dirname(): string {
-    return "";
-  }
 }
 
 function decodePath(uri: string): string {
@@ -45,7 +27,7 @@ function decodePath(uri: string): string {
   }
 }
 
-/** The path of a buffer from the file's folder, which it may not leave. */
+/** The path of a buffer or an image from the file's folder, which it may not leave. */
 function localPath(uri: string): string {
   const path = decodePath(uri).replaceAll("\\", "/");
   const steps: string[] = [];
@@ -54,19 +36,22 @@ function localPath(uri: string): string {
     if (step === "..") outside ||= steps.pop() === undefined;
     else if (step !== "." && step !== "") steps.push(step);
   }
-  if (outside) throw new TrunnionError("invalid-file", "", "a buffer must be in or below the file's folder");
+  if (outside) throw new TrunnionError("invalid-file", "", "must be in or below the file's folder");
   return steps.join("/");
 }
 
-async function fetchBuffer(uri: string, place: number, readBuffer?: ReadBuffer): Promise<Uint8Array> {
+/** Gives what `use` makes of the path in a `uri`, and names the entry in a refusal. */
+async function follow<T>(uri: string, entry: string, use: (path: string) => T | Promise<T>): Promise<T> {
   try {
-    const path = localPath(uri);
-    if (!readBuffer) throw new TrunnionError("invalid-file", "", "is a separate file, which needs `readBuffer`");
-    return await readBuffer(path);
+    return await use(localPath(uri));
   } catch (error) {
     if (!(error instanceof TrunnionError)) throw error;
-    throw new TrunnionError(error.code, `buffers[${place}].uri`, `${quote(uri)}: ${error.message}`);
+    throw new TrunnionError(error.code, `${entry}.uri`, `${quote(uri)}: ${error.message}`);
   }
+}
+
+function refuseSeparate(): never {
+  throw new TrunnionError("invalid-file", "", "is a separate file, which needs `readBuffer`");
 }
 
 function refuseContainer(error: Error): never {
@@ -75,7 +60,7 @@ function refuseContainer(error: Error): never {
 }
 
 /** Splits a `.gltf` or `.glb` file, checks its JSON and fetches its buffers. */
-export async function openContainer(bytes: Uint8Array, readBuffer?: ReadBuffer): Promise<Container> {
+export async function openContainer(bytes: Uint8Array, readBuffer: ReadBuffer = refuseSeparate): Promise<Container> {
   if (!(bytes instanceof Uint8Array)) {
     throw new TrunnionError("invalid-value", "bytes", `expected a Uint8Array, got ${quote(bytes)}`);
   }
@@ -84,13 +69,19 @@ export async function openContainer(bytes: Uint8Array, readBuffer?: ReadBuffer):
   const io = new SealedIO(whole as Uint8Array<ArrayBuffer>);
   const document: JSONDocument = await io.readAsJSON("").catch(refuseContainer);
   const json = parse(gltfSchema, document.json, "");
-  const buffers: (Uint8Array | undefined)[] = [];
-  const fetched = new Map<string, Uint8Array>();
-  for (const [place, { uri }] of json.buffers.entries()) {
-    if (uri && document.resources[uri] === NOT_FETCHED && !fetched.has(uri)) {
-      fetched.set(uri, await fetchBuffer(uri, place, readBuffer));
-    }
-    buffers.push(uri ? (fetched.get(uri) ?? document.resources[uri]) : document.resources[GLB_BUFFER]);
+  const resources = new Map<string, Uint8Array>(Object.entries(document.resources));
+  const isSeparate = (uri: string): boolean => (resources.get(uri) ?? NOT_FETCHED) === NOT_FETCHED;
+  const bytesAt = async (uri: string, entry: string): Promise<Uint8Array> => {
+    if (isSeparate(uri)) resources.set(uri, await follow(uri, entry, readBuffer));
+    return resources.get(uri) as Uint8Array;
+  };
+  for (const [place, { uri }] of json.images.entries()) {
+    if (uri && isSeparate(uri)) await follow(uri, `images[${place}]`, () => {});
   }
-  return { json, buffers, io };
+  const buffers: (Uint8Array | undefined)[] = [];
+  for (const [place, { uri }] of json.buffers.entries()) {
+    buffers.push(uri ? await bytesAt(uri, `buffers[${place}]`) : place === 0 ? resources.get(GLB_BUFFER) : undefined);
+  }
+  const image = (place: number): Promise<Uint8Array> => bytesAt(json.images[place].uri ?? "", `images[${place}]`);
+  return { json, raw: document.json, buffers, image, io };
 }

@@ -20,11 +20,35 @@ const node = v.object({
   rotation: v.optional(fields.rotation, [0, 0, 0, 1]),
   scale: v.optional(fields.vector, [1, 1, 1]),
   matrix: v.optional(v.pipe(v.array(fields.finite), v.length(16, "expected 16 numbers"))),
+  mesh: v.optional(index),
+  skin: v.optional(index),
+  weights: v.optional(v.array(fields.finite)),
   extensions,
+  extras: v.optional(v.unknown()),
+});
+
+const attributes = v.record(v.string(), index);
+
+const animation = v.object({
+  channels: v.array(
+    v.object({
+      sampler: v.optional(index),
+      target: v.object({ node: v.optional(index), path: v.optional(v.string()) }),
+    }),
+  ),
+  samplers: listOf(
+    v.object({
+      input: index,
+      output: index,
+      interpolation: v.optional(v.picklist(["LINEAR", "STEP", "CUBICSPLINE"]), "LINEAR"),
+    }),
+  ),
 });
 
 const primitive = v.object({
-  attributes: v.object({ POSITION: v.optional(index) }),
+  attributes,
+  targets: listOf(attributes),
+  material: v.optional(index),
   indices: v.optional(index),
   mode: v.optional(fields.integer(0, 6), 4),
   extensions,
@@ -45,7 +69,7 @@ export const accessorSchema = v.object({
 export const gltfSchema = v.object({
   asset: v.object({ version: v.pipe(v.string(), v.startsWith("2.", "only glTF 2 can be read")) }),
   scene: v.optional(index),
-  scenes: listOf(v.object({ nodes: listOf(index) })),
+  scenes: listOf(v.object({ nodes: listOf(index), extras: v.optional(v.unknown()) })),
   nodes: listOf(node),
   meshes: listOf(v.object({ primitives: v.array(primitive), weights: listOf(fields.finite) })),
   /** Each is checked when a collider needs it. */
@@ -60,7 +84,11 @@ export const gltfSchema = v.object({
     }),
   ),
   buffers: listOf(v.object({ uri: v.optional(v.string()) })),
-  animations: listOf(v.object({ channels: v.array(v.object({ target: v.object({ node: v.optional(index) }) })) })),
+  images: listOf(v.object({ uri: v.optional(v.string()) })),
+  skins: listOf(v.object({ joints: v.array(index), inverseBindMatrices: v.optional(index) })),
+  animations: listOf(animation),
+  /** Where the draft of glTF 2.1 keeps implicit shapes. */
+  shapes: v.optional(v.unknown()),
   extensions,
 });
 

@@ -45,7 +45,7 @@ export function isDiagonal(basis: Basis): boolean {
 }
 
 /** Of three perpendicular unit vectors, from the row of `4 q qᵀ` with the largest diagonal entry (Shepperd 1978). */
-function rotationOf([x, y, z]: Basis): Quat {
+export function rotationOf([x, y, z]: Basis): Quat {
   const rows = [
     [1 + x[0] - y[1] - z[2], x[1] + y[0], z[0] + x[2], y[2] - z[1]],
     [x[1] + y[0], 1 - x[0] + y[1] - z[2], y[2] + z[1], z[0] - x[2]],
@@ -85,7 +85,7 @@ export function placementOfMatrix(matrix: readonly number[]): Placement {
 
 /** The placement of a child in the space around its parent. */
 export function compose(parent: Placement, child: Placement): Placement {
-  const position = vec3.add(parent.position, quat.rotate(parent.rotation, applyBasis(parent.stretch, child.position)));
+  const position = place(parent, child.position);
   const rotation = quat.unit(quat.multiply(parent.rotation, child.rotation));
   const [size] = parent.stretch[0];
   // An even scale commutes with the child's rotation, and leaving that out keeps round numbers round.
@@ -107,4 +107,20 @@ export function poseIn(frame: Pose, pose: Pose): Pose {
     position: quat.unrotate(frame.rotation, vec3.sub(pose.position, frame.position)),
     rotation: quat.multiply(quat.inverse(frame.rotation), pose.rotation),
   };
+}
+
+/** Where a point of a node is in the space around it. */
+export function place({ position, rotation, stretch }: Placement, point: ArrayLike<number>): Vec3 {
+  return vec3.add(position, quat.rotate(rotation, applyBasis(stretch, point)));
+}
+
+/** The reverse of {@link place}. Along an axis that is scaled to nothing, it gives 0. */
+export function unplace({ position, rotation, stretch }: Placement, point: ArrayLike<number>): Vec3 {
+  const offset = quat.unrotate(rotation, vec3.sub(point, position));
+  const [x, y, z] = stretch;
+  const volume = vec3.dot(vec3.cross(x, y), z);
+  if (volume === 0 || isDiagonal(stretch)) {
+    return vec3.read(diagonalOf(stretch).map((scale, axis) => (scale === 0 ? 0 : offset[axis] / scale)));
+  }
+  return vec3.read([vec3.cross(y, z), vec3.cross(z, x), vec3.cross(x, y)].map((row) => vec3.dot(row, offset) / volume));
 }

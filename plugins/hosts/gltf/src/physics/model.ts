@@ -13,23 +13,32 @@ export interface Tapered {
   readonly radiusBottom: number;
 }
 
-/** The triangles or the hull of one of the file's meshes. */
+/** The triangles of some of the file's meshes, their hull or the box round them. */
 export interface MeshShape {
-  readonly type: "hull" | "mesh";
-  readonly mesh: number;
+  readonly type: "hull" | "mesh" | "bounds";
+  /** One mesh, or that of a node as it shows it and, if `deep`, those of its descendants. */
+  readonly source: { readonly mesh: number } | { readonly node: number; readonly deep: boolean };
+}
+
+/** Its normal is +Y. It is endless along an axis that has no size. */
+export interface Plane {
+  readonly type: "plane";
+  readonly sizeX?: number;
+  readonly sizeZ?: number;
+  readonly doubleSided: boolean;
 }
 
 export type Primitive =
   { readonly type: "sphere"; readonly radius: number } | { readonly type: "box"; readonly size: Vec3 } | Tapered;
 
-export type Shape = Primitive | MeshShape;
+export type Shape = Primitive | Plane | MeshShape;
 
 export interface Material {
   readonly staticFriction: number;
   readonly dynamicFriction: number;
   readonly restitution: number;
-  readonly frictionCombine?: CombineRule;
-  readonly restitutionCombine?: CombineRule;
+  readonly frictionCombine: CombineRule;
+  readonly restitutionCombine: CombineRule;
 }
 
 /** The systems that a collider is in, and those that it accepts or refuses. */
@@ -48,7 +57,7 @@ export interface Volume {
   readonly members?: readonly number[];
 }
 
-/** Vectors are in the node's axes. What is left out is worked out from the colliders. */
+/** Vectors are in the node's axes. What is left out is worked out from the colliders. Masses may be infinite. */
 export interface Motion {
   readonly type: BodyType;
   readonly mass?: number;

@@ -2,13 +2,14 @@ import { parse, quote } from "@trunnion/core";
 import type { InferOutput } from "valibot";
 import { type Gltf, lookUp, nodePath } from "../file/format.js";
 import type { Warn } from "../warnings.js";
-import type { Attachment, Dialect, Limit, Motion, Shape, Volume } from "./model.js";
+import type { Attachment, Dialect, Motion, Shape, Volume } from "./model.js";
 import * as format from "./omi-format.js";
+import { readAttachment, readSurface } from "./shared.js";
+import { warnOfUnknownKeys } from "./shared-format.js";
 
 const DEFAULT_RADIUS = 0.5;
 /** Godot's joints have unitless tuning values up to this, which it writes as stiffness. As N/m they hold nothing. */
 const LARGEST_TUNING = 1;
-const COMMON_KEYS = ["extensions", "extras", "name"];
 
 interface Context {
   readonly json: Gltf;
@@ -16,20 +17,14 @@ interface Context {
   readonly warn: Warn;
 }
 
-function warnOfUnknownKeys(value: object, schema: { entries: object }, label: string, warn: Warn): void {
-  const known = [...COMMON_KEYS, ...Object.keys(schema.entries)];
-  for (const key of Object.keys(value)) {
-    if (!known.includes(key)) warn(`the key ${quote(key)} of its ${label} is unknown, and is ignored`);
-  }
-}
-
 function readShape(place: number, path: string, { json, root, warn }: Context): Shape | undefined {
   const shape = lookUp(root.OMI_physics_shape.shapes, place, path);
   const { type } = shape;
   if (type === "sphere" || type === "box" || type === "capsule" || type === "cylinder") {
     warnOfUnknownKeys(shape, format.shapeSchema, "shape", warn);
-    if (type === "sphere") return { type, ...shape.sphere };
-    if (type === "box") return { type, ...shape.box };
+    warnOfUnknownKeys(shape[type], format.shapeSchema.entries[type], type, warn);
+    if (type === "sphere") return { type, radius: shape.sphere.radius };
+    if (type === "box") return { type, size: shape.box.size };
     const {
       height,
       radius,
@@ -49,17 +44,15 @@ function readShape(place: number, path: string, { json, root, warn }: Context): 
     return undefined;
   }
   lookUp(json.meshes, mesh, `extensions.OMI_physics_shape.shapes[${place}].${type}.mesh`);
-  return { type: type === "convex" ? "hull" : "mesh", mesh };
+  return { type: type === "convex" ? "hull" : "mesh", source: { mesh } };
 }
 
 function readVolume(volume: InferOutput<typeof format.volumeSchema>, path: string, context: Context): Volume {
-  const { shape, physicsMaterial, collisionFilter, nodes } = volume;
-  const { physicsMaterials, collisionFilters } = context.root.OMI_physics_body;
+  const { shape, nodes } = volume;
   warnOfUnknownKeys(volume, format.volumeSchema, "collider or trigger", context.warn);
   return {
     shape: shape < 0 ? undefined : readShape(shape, `${path}.shape`, context),
-    material: physicsMaterial < 0 ? undefined : lookUp(physicsMaterials, physicsMaterial, `${path}.physicsMaterial`),
-    filter: collisionFilter < 0 ? undefined : lookUp(collisionFilters, collisionFilter, `${path}.collisionFilter`),
+    ...readSurface(volume, context.root.OMI_physics_body, "average", path, context.warn),
     members: nodes,
   };
 }
@@ -76,34 +69,13 @@ function readMotion(motion: InferOutput<typeof format.motionSchema>, { warn }: C
   return { type, mass: mass || undefined, centerOfMass, inertia, linearVelocity, angularVelocity, gravityFactor };
 }
 
-/** One entry may list axes of both types. */
-function readLimit(limit: InferOutput<typeof format.limitSchema>): Limit[] {
-  const { min = -Infinity, max = Infinity, stiffness = 0, damping } = limit;
-  const bounds = { min, max, stiffness: stiffness > LARGEST_TUNING ? stiffness : Infinity, damping };
-  const limits: Limit[] = [
-    { type: "linear", axes: [...new Set(limit.linearAxes)], ...bounds },
-    { type: "angular", axes: [...new Set(limit.angularAxes)], ...bounds },
-  ];
-  return limits.filter(({ axes }) => axes.length > 0);
-}
-
-function readAttachment(
-  attachment: InferOutput<typeof format.attachmentSchema>,
-  path: string,
-  { json, root, warn }: Context,
-): Attachment | undefined {
-  const { connectedNode, joint, enableCollision } = attachment;
-  warnOfUnknownKeys(attachment, format.attachmentSchema, "joint", warn);
-  if (connectedNode === undefined || joint === undefined) {
-    warn('its joint lacks "connectedNode" or "joint", and is left out');
-    return undefined;
-  }
-  lookUp(json.nodes, connectedNode, `${path}.connectedNode`);
-  const { limits, drives } = lookUp(root.OMI_physics_joint.physicsJoints, joint, `${path}.joint`);
-  if (limits.some(({ stiffness = 0 }) => stiffness > 0 && stiffness <= LARGEST_TUNING)) {
+function harden(joint: Attachment | undefined, warn: Warn): Attachment | undefined {
+  if (!joint) return undefined;
+  if (joint.limits.some(({ stiffness }) => stiffness > 0 && stiffness <= LARGEST_TUNING)) {
     warn(`a stiffness of ${LARGEST_TUNING} or less is taken for a tuning value of Godot's, so its limit is hard`);
   }
-  return { connectedNode, enableCollision, limits: limits.flatMap(readLimit), drives };
+  const limits = joint.limits.map((limit) => (limit.stiffness > LARGEST_TUNING ? limit : { ...limit, stiffness: Infinity }));
+  return { ...joint, limits };
 }
 
 /** The extensions of the Open Metaverse Interoperability Group, which Godot reads and writes. */
@@ -111,6 +83,7 @@ export const omi: Dialect = {
   extensions: Object.keys(format.rootSchema.entries),
   open(json) {
     const root = parse(format.rootSchema, json.extensions, "extensions");
+    const { physicsJoints } = root.OMI_physics_joint;
     return (node, warn) => {
       const context = { json, root, warn };
       const path = nodePath(node.index, "extensions");
@@ -121,7 +94,7 @@ export const omi: Dialect = {
         ...(motion && { motion: readMotion(motion, context) }),
         ...(collider && { collider: readVolume(collider, `${path}.OMI_physics_body.collider`, context) }),
         ...(trigger && { trigger: readVolume(trigger, `${path}.OMI_physics_body.trigger`, context) }),
-        ...(joint && { joint: readAttachment(joint, `${path}.OMI_physics_joint`, context) }),
+        ...(joint && { joint: harden(readAttachment(joint, physicsJoints, json, `${path}.OMI_physics_joint`, warn), warn) }),
       };
     };
   },

@@ -1,12 +1,20 @@
-import type { MotorDescription } from "@trunnion/core";
 import type { Drive, Limit } from "../physics/model.js";
 import type { Warn } from "../warnings.js";
+
+/** A motor that pulls with `stiffness (target - x) + damping (velocity - v)`. */
+export interface Spring {
+  readonly target: number;
+  readonly velocity: number;
+  readonly stiffness: number;
+  readonly damping: number;
+  readonly maxForce?: number;
+}
 
 /** What holds one coordinate of a joint. The bounds may be infinite. */
 export interface Freedom {
   min: number;
   max: number;
-  motor?: MotorDescription;
+  motor?: Spring;
 }
 
 /** The limits and drives of a joint, merged for each coordinate. */
@@ -28,15 +36,28 @@ export const isFree = (freedom: Freedom): boolean => !isBounded(freedom) && !fre
 
 export const free = (): Freedom => ({ min: -Infinity, max: Infinity });
 
-function addMotor(freedom: Freedom, motor: MotorDescription, warn: Warn): void {
-  if (freedom.motor) warn("an axis of its joint has several springs or drives, of which the last is used");
+/** Springs and dampers side by side are one, unless a force limit tells them apart. */
+function addMotor(freedom: Freedom, motor: Spring, warn: Warn): void {
+  const earlier = freedom.motor;
   freedom.motor = motor;
+  if (!earlier) return;
+  if (earlier.maxForce !== undefined || motor.maxForce !== undefined) {
+    warn("an axis of its joint has several springs or drives, of which the last is used");
+    return;
+  }
+  const [stiffness, damping] = [earlier.stiffness + motor.stiffness, earlier.damping + motor.damping];
+  freedom.motor = {
+    target: (earlier.stiffness * earlier.target + motor.stiffness * motor.target) / (stiffness || 1),
+    velocity: (earlier.damping * earlier.velocity + motor.damping * motor.velocity) / (damping || 1),
+    stiffness,
+    damping,
+  };
 }
 
 function bound(freedom: Freedom, limit: Limit, min: number, max: number, warn: Warn): void {
   const { stiffness, damping } = limit;
   if (stiffness < Infinity && min === max) {
-    addMotor(freedom, { target: min, stiffness, damping }, warn);
+    addMotor(freedom, { target: min, velocity: 0, stiffness, damping }, warn);
     return;
   }
   if (stiffness < Infinity) warn("a soft limit of its joint is made hard");
@@ -53,10 +74,12 @@ function addLimit(freedoms: Freedoms, limit: Limit, warn: Warn): void {
   const boundEach = (least: number): void => {
     for (const axis of axes) bound(freedoms[type][axis], limit, least, max, warn);
   };
+  if ((limit.stiffness === 0 && limit.damping === 0) || (min === -Infinity && max === Infinity)) return;
   if (axes.length === 1) boundEach(min);
   else if (max === 0 && min <= 0) boundEach(0);
   else if (min <= 0 && max >= (type === "angular" ? Math.PI : Infinity)) return;
-  else if (type === "linear" && axes.length === 3) bound(freedoms.distance, limit, Math.max(min, 0), max, warn);
+  else if (max < 0) warn("a limit of its joint leaves no room, and is ignored");
+  else if (type === "linear" && axes.length === 3) bound(freedoms.distance, limit, min, max, warn);
   else if (type === "angular" && axes.length === 2 && min <= 0 && max > 0 && !freedoms.cone) {
     if (limit.stiffness < Infinity) warn("a soft limit of its joint is made hard");
     freedoms.cone = { axis: 3 - axes[0] - axes[1], angle: max };

@@ -57,7 +57,7 @@ function distanceParts(distance: Freedom): JointPart[] {
   if (isFree(distance)) return [];
   const { min, max, motor } = distance;
   if (!motor && min === max) return [{ axis: 0, terms: { type: "distance", length: max } }];
-  if (!motor && min <= 0) return [{ axis: 0, terms: { type: "rope", length: max } }];
+  if (!motor && min === -Infinity) return [{ axis: 0, terms: { type: "rope", length: max } }];
   const limits = rangeOf({ min: Math.max(min, 0), max });
   return [{ axis: 0, terms: { type: "distance", ...termsOf(distance), limits } }];
 }
@@ -83,7 +83,10 @@ function coneParts({ linear, angular, cone }: Freedoms, warn: Warn): JointPart[]
 
 /** The joints that together hold what `freedoms` says. One is enough for all the usual joints. */
 export function jointPartsOf(freedoms: Freedoms, warn: Warn): JointPart[] {
-  const parts = [...coneParts(freedoms, warn), ...distanceParts(freedoms.distance)];
+  const [axes, span] = [coneParts(freedoms, warn), distanceParts(freedoms.distance)];
+  // The first part gets the node's name, so it is one that limits something.
+  const isOnlyDriven = !freedoms.cone && ![...freedoms.linear, ...freedoms.angular].some(isBounded);
+  const parts = isOnlyDriven ? [...span, ...axes] : [...axes, ...span];
   // Even a joint that holds nothing keeps its bodies from colliding.
   const loose: AxisDescription[] = ["free", "free", "free"];
   return parts.length > 0 ? parts : [{ axis: 0, terms: { type: "generic", linear: loose, angular: loose } }];

@@ -6,6 +6,7 @@ import type { Draft } from "./bodies.js";
 import { mergeFreedoms } from "./freedoms.js";
 import { jointPartsOf } from "./joint-types.js";
 import type { MassProperties } from "./probe.js";
+import { supplemented, supplementOf } from "./supplement.js";
 
 /** The turns that take X to X, Y and Z, and keep the axes in cyclic order. */
 const FROM_X: readonly Quat[] = [
@@ -26,7 +27,7 @@ function effectiveMass(masses: readonly MassProperties[], frame: Pose, { type, a
     const aboutFrame = tensor.addScaled(inertia, tensor.ofPoint(vec3.sub(center, frame.position)), mass);
     return 1 / (type === "linear" ? mass : vec3.dot(direction, tensor.apply(aboutFrame, direction)));
   });
-  return 1 / inverses.reduce((sum, inverse) => sum + inverse);
+  return 1 / (inverses.reduce((sum, inverse) => sum + inverse, 0) || 1);
 }
 
 function describeJoint(
@@ -40,14 +41,14 @@ function describeJoint(
     warn("its joint is connected to a node outside the scene, and is left out");
     return [];
   }
-  const [a, carrierB] = [bodies.carrying(node), bodies.carrying(connected)];
-  const dynamic = [a, carrierB].flatMap((draft) => (draft?.body.type === "dynamic" ? draft.body : []));
-  if (dynamic.length === 0 || a === carrierB) {
-    warn(`its joint ${dynamic.length === 0 ? "holds no dynamic body" : "has both ends in one body"}, and is left out`);
+  // Only side a of a joint can be the world, so a static body stands for it on side b.
+  const [a, b] = [bodies.holding(node), bodies.holding(connected) ?? bodies.owning(connected, "collider")];
+  if (a === b) {
+    warn("its joint has both ends in one body, and is left out");
     return [];
   }
-  // Only side a of a joint can be the world, so a static body stands for it on side b.
-  const b = bodies.owning(connected, "collider");
+  const dynamic = [a, b].flatMap((draft) => (draft?.body.type === "dynamic" ? draft.body : []));
+  if (dynamic.length === 0) warn("its joint holds no dynamic body, so it moves nothing");
   const massOf = (drive: Drive): number =>
     effectiveMass(
       dynamic.map((body) => probe.massOf(body)),
@@ -65,10 +66,15 @@ function describeJoint(
   }));
 }
 
-/** The joints of all the nodes, whose bodies must have their colliders by now. */
-export function describeJoints(assembly: Assembly): JointDescription[] {
+/** The joints of all the nodes, whose bodies must have their colliders by now, each with the place that it states. */
+export function describeJoints(assembly: Assembly): (JointDescription & { place?: number })[] {
   const byIndex = new Map(assembly.nodes.map((node) => [node.index, node]));
-  return assembly.nodes.flatMap((node) =>
-    node.joint ? describeJoint(node, byIndex.get(node.joint.connectedNode), node.joint, assembly) : [],
-  );
+  return assembly.nodes.flatMap((node) => {
+    if (!node.joint) return [];
+    const supplement = supplementOf(node, "joint");
+    const stale = (): void =>
+      assembly.warnings.about(node.index)("its joint has changed since it was written, so its exact terms are ignored");
+    const parts = describeJoint(node, byIndex.get(node.joint.connectedNode), node.joint, assembly);
+    return supplemented(parts, supplement, stale).map((part) => ({ ...part, place: supplement?.place }));
+  });
 }

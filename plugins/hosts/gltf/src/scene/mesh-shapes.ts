@@ -1,6 +1,9 @@
 import { type ShapeDescription, type Vec3, vec3 } from "@trunnion/core";
+import { fitBox } from "@trunnion/shapes";
 import type { Container } from "../file/container.js";
-import { type MeshData, readMesh } from "../file/meshes.js";
+import type { Hierarchy } from "../file/hierarchy.js";
+import { type MeshData, readMeshes } from "../file/meshes.js";
+import { meshesOfNode } from "../file/node-meshes.js";
 import { applyBasis, type Basis, diagonalOf, isDiagonal, isMirrored } from "../file/placement.js";
 import type { MeshShape } from "../physics/model.js";
 import type { Warn } from "../warnings.js";
@@ -16,8 +19,11 @@ function distinctPoints(vertices: readonly number[]): Vec3[] {
   return [...points.values()];
 }
 
-function shapeOf(type: MeshShape["type"], { vertices, indices }: MeshData): ShapeDescription {
-  return type === "hull" ? { type, points: distinctPoints(vertices) } : { type, vertices, indices };
+function useOf(type: MeshShape["type"], { vertices, indices }: MeshData): ShapeUse {
+  if (type === "mesh" || vertices.length === 0) return { shape: { type: "mesh", vertices, indices } };
+  if (type === "hull") return { shape: { type, points: distinctPoints(vertices) } };
+  const { shape, position } = fitBox(vertices);
+  return { shape: shape as ShapeDescription, offset: position };
 }
 
 function stretchMesh(mesh: MeshData, stretch: Basis): MeshData {
@@ -30,20 +36,26 @@ function stretchMesh(mesh: MeshData, stretch: Basis): MeshData {
 
 /** Makes shapes of a file's meshes. Nodes that use one mesh share its description, and each has its own scale. */
 export class MeshShapes {
-  private readonly meshes = new Map<number, MeshData>();
-  private readonly shapes = new Map<string, ShapeDescription>();
+  private readonly meshes = new Map<string, MeshData>();
+  private readonly uses = new Map<string, ShapeUse>();
 
-  constructor(private readonly container: Container) {}
+  constructor(
+    private readonly container: Container,
+    private readonly hierarchy: Hierarchy,
+  ) {}
 
-  async stretch({ type, mesh: place }: MeshShape, stretch: Basis, warn: Warn): Promise<ShapeUse> {
-    const mesh = this.meshes.get(place) ?? (await readMesh(this.container, place));
-    this.meshes.set(place, mesh);
+  async stretch({ type, source }: MeshShape, stretch: Basis, warn: Warn): Promise<ShapeUse> {
+    const { container, hierarchy } = this;
+    const parts = "mesh" in source ? [source] : meshesOfNode(container, hierarchy, hierarchy.at(source.node), source.deep);
+    const name = JSON.stringify(parts.some((part) => "move" in part) ? source : parts);
+    const mesh = this.meshes.get(name) ?? (await readMeshes(container, parts));
+    this.meshes.set(name, mesh);
     for (const omission of mesh.omissions) warn(omission);
     const scale = diagonalOf(stretch);
-    const isPlain = isDiagonal(stretch) && scale.every((factor) => factor > 0);
-    const key = `${type} ${place} ${isPlain ? "" : stretch}`;
-    const shape = this.shapes.get(key) ?? shapeOf(type, isPlain ? mesh : stretchMesh(mesh, stretch));
-    this.shapes.set(key, shape);
-    return isPlain && scale.some((factor) => factor !== 1) ? { shape, scale } : { shape };
+    const isPlain = type !== "bounds" && isDiagonal(stretch) && scale.every((factor) => factor > 0);
+    const key = `${type} ${name} ${isPlain ? "" : stretch}`;
+    const use = this.uses.get(key) ?? useOf(type, isPlain ? mesh : stretchMesh(mesh, stretch));
+    this.uses.set(key, use);
+    return isPlain && scale.some((factor) => factor !== 1) ? { ...use, scale } : use;
   }
 }

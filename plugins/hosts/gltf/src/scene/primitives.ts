@@ -10,6 +10,8 @@ const SEGMENTS = 24;
 export interface ShapeUse {
   readonly shape: ShapeDescription;
   readonly scale?: Vec3;
+  /** Of its origin, in the node's axes. */
+  readonly offset?: Vec3;
   /** Whether to turn it upside down. */
   readonly inverted?: boolean;
 }

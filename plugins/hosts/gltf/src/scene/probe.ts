@@ -11,6 +11,9 @@ import {
 import { createWorld } from "@trunnion/standard";
 import type { ShapeUse } from "./primitives.js";
 
+/** How many times heavier a body counts as, in a way that it is locked against. */
+const LOCKED = 1e12;
+
 /** In the world. */
 export interface MassProperties {
   readonly mass: number;
@@ -38,12 +41,13 @@ export class Probe {
 
   massOf(description: BodyDescription): MassProperties {
     const body = this.world.addBody(description);
-    const { mass, position, rotation, centerOfMass, inertia } = body;
+    const { mass, position, rotation, centerOfMass, inertia, lock } = body;
+    const [fixed, upright] = [lock.translation, lock.rotation].map((axes) => (axes.every(Boolean) ? LOCKED : 1));
     this.world.removeBody(body);
     return {
-      mass,
+      mass: fixed * mass,
       center: vec3.add(position, quat.rotate(rotation, centerOfMass)),
-      inertia: tensor.rotate(inertia, rotation),
+      inertia: tensor.rotate(inertia.map((entry) => upright * entry), rotation),
     };
   }
 }
