@@ -1,18 +1,21 @@
-// Checks the built package against real files: the OMI samples in the folder given, and its expected.json.
+// Checks the built package against real files: every glTF file in the folder given, by its expected.json.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
+import validator from "gltf-validator";
 import { loadScene, presets } from "trunnion";
 import { quat, vec3 } from "trunnion/core";
-import { readGltf } from "trunnion/gltf";
+import { createBaker, encodeGltf, parseGltf, readGltf } from "trunnion/gltf";
 
 const folder = process.argv[2];
-const samples = JSON.parse(readFileSync(join(folder, "expected.json"), "utf8")).files.filter(
-  ({ dialect }) => dialect === "OMI",
-);
-assert.ok(samples.length > 0, "expected.json lists no OMI file");
+// It also lists files that may not be copied, and so are not there.
+const { files: facts } = JSON.parse(readFileSync(join(folder, "expected.json"), "utf8"));
+const samples = readdirSync(folder, { recursive: true })
+  .filter((path) => /\.(gltf|glb)$/.test(path))
+  .map((path) => facts.find(({ file }) => file === path) ?? assert.fail(`expected.json does not list ${path}`));
+assert.ok(samples.length > 0, "the folder has no glTF file");
 
 function tally(kinds) {
   const counts = {};
@@ -36,25 +39,52 @@ function factsOf({ bodies, joints }) {
     colliders: tally(shapes.map(({ type }) => type)),
     staticColliders: ofType("static").flatMap(solidsOf).length,
     meshTriangles: shapes.reduce((sum, { indices = [] }) => sum + indices.length / 3, 0),
-    joints: tally(joints.map(({ type }) => type)),
-    drives: joints.filter(({ motor }) => motor).length,
+    // Where no one type holds all that a node's joint says, further joints follow the first.
+    joints: tally(joints.filter(({ extras }, at) => extras.node !== joints[at - 1]?.extras.node).map(({ type }) => type)),
+    drives: joints.flatMap(({ linear = [], angular = [], ...joint }) => [joint, ...linear, ...angular]).filter(({ motor }) => motor).length,
     triggers: tally(triggers.map(({ shape }) => shape.type)),
     compoundTriggers: bodies.filter(isCompound).length,
   };
 }
 
+async function assertValid({ bytes }) {
+  const { issues } = await validator.validateBytes(bytes);
+  assert.deepEqual(issues.messages.filter(({ severity }) => severity === 0), []);
+}
+
+function hashAfter(scene, steps) {
+  const world = loadScene(scene);
+  for (let step = 0; step < steps; step++) world.step();
+  return world.hash();
+}
+
 for (const sample of samples) {
-  test(`${sample.file} loads as expected`, async () => {
-    const { scene } = await readGltf(join(folder, sample.file));
-    for (const [fact, value] of Object.entries(factsOf(scene))) assert.deepEqual(value, sample[fact], fact);
-    const world = loadScene(scene);
-    for (const { name, node, type, colliders, position, mass = 1 } of sample.bodies) {
-      const body = world.body(name);
-      assert.deepEqual([body.extras.node, body.type, body.colliders.length, body.mass], [node, type, colliders, mass]);
-      assert.ok(distance(body.position, position) < 1e-4, `${name} is at ${body.position}`);
+  test(`${sample.file} loads as expected, and bakes`, async () => {
+    const input = await readGltf(join(folder, sample.file));
+    for (const [fact, value] of Object.entries(factsOf(input.scene))) assert.deepEqual(value, sample[fact], fact);
+    const world = loadScene(input.scene);
+    for (const { node, name, type, colliders, mass, ...vectors } of sample.bodies) {
+      const body = world.bodies.find(({ extras }) => extras.node === node);
+      assert.deepEqual([body.name, body.type, body.colliders.length], [name ?? `node ${node}`, type, colliders]);
+      if (mass !== undefined || sample.dialect === "OMI") assert.equal(body.mass, mass ?? 1);
+      for (const [field, vector] of Object.entries(vectors)) {
+        assert.ok(distance(body[field], vector) < 1e-4, `the ${field} of ${body.name} is ${body[field]}`);
+      }
     }
     world.on("diverged", ({ body }) => assert.fail(`${body.name} diverged`));
-    for (let step = 0; step < 120; step++) world.step();
+    const baker = await createBaker({ input });
+    for (let step = 0; step < 120; step++) {
+      baker.record(world);
+      world.step();
+    }
+    await assertValid(await baker.finish());
+  });
+
+  test(`${sample.file} simulates the same once it has been written and read again`, async () => {
+    const { scene } = await readGltf(join(folder, sample.file));
+    const written = await encodeGltf(scene);
+    await assertValid(written);
+    assert.equal(hashAfter((await parseGltf(written.bytes)).scene, 120), hashAfter(scene, 120));
   });
 }
 

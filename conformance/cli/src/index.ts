@@ -6,8 +6,10 @@
 import { TrunnionError } from "@trunnion/core";
 import { Command, CommanderError } from "commander";
 import manifest from "../package.json" with { type: "json" };
+import { addBake } from "./commands/bake.js";
 import { addCompare } from "./commands/compare.js";
 import { addConform } from "./commands/conform.js";
+import { addConvert } from "./commands/convert.js";
 import { addList } from "./commands/list.js";
 import { addNew } from "./commands/new.js";
 import { addPlay } from "./commands/play.js";
@@ -16,7 +18,7 @@ import { addWorker } from "./commands/worker.js";
 import { ExitStatus } from "./exit-status.js";
 import { printNotice } from "./output/print.js";
 
-const COMMANDS = [addRun, addList, addConform, addCompare, addWorker, addPlay, addNew];
+const COMMANDS = [addRun, addList, addConform, addCompare, addWorker, addPlay, addBake, addConvert, addNew];
 
 // A reader that has seen enough, such as `head`, is no fault.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {

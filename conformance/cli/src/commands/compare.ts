@@ -1,6 +1,5 @@
-import { accessSync, constants, statSync, writeFileSync } from "node:fs";
-import { dirname, resolve } from "node:path";
-import { TrunnionError } from "@trunnion/core";
+import { writeFileSync } from "node:fs";
+import { resolve } from "node:path";
 import type { CompareOptions, Comparison } from "@trunnion/lab";
 import { examples } from "@trunnion/scenes";
 import type { Command } from "commander";
@@ -8,32 +7,23 @@ import { ExitStatus } from "../exit-status.js";
 import { collect, readFlagNumber } from "../input/arguments.js";
 import { addConfigFlags, type ConfigFlags } from "../input/config-flags.js";
 import { resolveModules } from "../input/module-urls.js";
-import { readScene, SCENE_HELP } from "../input/scene-argument.js";
+import { addModelFlags, type ModelFlags, readScene, SCENE_HELP } from "../input/scene-argument.js";
+import { checkWritable } from "../output/file.js";
 import { printJson, printLine, printNotice } from "../output/print.js";
 import { showProgress } from "../output/progress.js";
 import { printTable } from "../output/table.js";
 
 type Numbers = "seconds" | "jobs" | "timeLimit" | "retime";
 
-type Flags = ConfigFlags & { readonly [Key in Numbers | "report" | "csv" | "reference" | "queue"]?: string } & {
-  readonly metric?: readonly string[];
-  readonly fresh?: boolean;
-  readonly json?: boolean;
-};
+type Flags = ConfigFlags &
+  ModelFlags & { readonly [Key in Numbers | "report" | "csv" | "reference" | "queue"]?: string } & {
+    readonly metric?: readonly string[];
+    readonly fresh?: boolean;
+    readonly json?: boolean;
+  };
 
 /** The built-in metrics that a terminal has no room for. */
 const LEFT_OUT = ["angularMomentumDrift", "jointAngleError", "speed"];
-
-/** Before the runs, so that none is wasted. */
-function checkWritable(path: string, flag: string): void {
-  try {
-    const found = statSync(path, { throwIfNoEntry: false });
-    if (found?.isDirectory()) throw new Error("it is a folder");
-    accessSync(found ? path : dirname(resolve(path)), constants.W_OK);
-  } catch (error) {
-    throw new TrunnionError("invalid-file", flag, `cannot write ${path}: ${(error as Error).message}`);
-  }
-}
 
 /** As a POSIX shell would need it typed. The queue changes no result, and its URL may hold a password. */
 function commandLine(): string {
@@ -48,7 +38,7 @@ async function optionsOf(argument: string, flags: Flags): Promise<CompareOptions
     text === undefined ? undefined : readFlagNumber(text, flag);
   const { reference, queue, fresh } = flags;
   return {
-    scene: examples.some(({ name }) => name === argument) ? argument : await readScene(argument),
+    scene: examples.some(({ name }) => name === argument) ? argument : await readScene(argument, flags),
     name: argument,
     vary: readValueLists(flags),
     seconds: number(flags.seconds, "--seconds"),
@@ -117,5 +107,5 @@ export function addCompare(program: Command): void {
     .option("--queue <url>", "send the runs through Redis to `trunnion worker` processes")
     .option("--fresh", "run again what the queue has kept")
     .addHelpText("after", "\nEach config flag takes a list: --solver impulses,xpbd --set solver.iterations=2,8");
-  addConfigFlags(command).action(runComparison);
+  addConfigFlags(addModelFlags(command)).action(runComparison);
 }

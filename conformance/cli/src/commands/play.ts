@@ -7,12 +7,12 @@ import { type Command, Option } from "commander";
 import { readFlagNumber } from "../input/arguments.js";
 import { addConfigFlags, type ConfigFlags } from "../input/config-flags.js";
 import { resolveModule } from "../input/plugin-modules.js";
-import { applyFlags, readScene, SCENE_HELP } from "../input/scene-argument.js";
+import { addModelFlags, applyFlags, type ModelFlags, readScene, SCENE_HELP } from "../input/scene-argument.js";
 import { printJson, printLine, printNotice } from "../output/print.js";
 
 const USUAL_PORT = 7420;
 
-interface PlayFlags extends ConfigFlags {
+interface PlayFlags extends ConfigFlags, ModelFlags {
   readonly port?: string;
   readonly out?: string;
   readonly json?: boolean;
@@ -33,7 +33,7 @@ function fieldChoices({ objects = [] }: Scene, assignments: readonly string[] = 
 async function setupOf(argument: string | undefined, flags: PlayFlags): Promise<SiteSetup> {
   const { choicesOf } = await import("@trunnion/playground");
   const { scene, config } = await applyFlags(
-    argument === undefined ? { version: 1 } : await readScene(argument),
+    argument === undefined ? { version: 1 } : await readScene(argument, flags),
     flags,
   );
   const { threads = 1, ...rest } = config;
@@ -83,5 +83,5 @@ export function addPlay(program: Command): void {
     .option("--port <number>", `the port on 127.0.0.1; 0 is any free one (default: ${USUAL_PORT} if it is free)`)
     .addOption(new Option("--out <folder>", "write it as static files instead").conflicts("port"))
     .option("--json", "print one JSON document");
-  addConfigFlags(command).action(play);
+  addConfigFlags(addModelFlags(command)).action(play);
 }

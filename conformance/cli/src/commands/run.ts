@@ -1,46 +1,33 @@
-import { type Body, type Config, fields, parse, SLOTS, type World } from "@trunnion/core";
+import { type Body, fields, parse, SLOTS, type World } from "@trunnion/core";
 import { loadScene } from "@trunnion/standard";
 import { type Command, Option } from "commander";
-import { ExitStatus } from "../exit-status.js";
-import { readFlagNumber } from "../input/arguments.js";
-import { addConfigFlags, type ConfigFlags, flagOf } from "../input/config-flags.js";
-import { applyFlags, readScene, SCENE_HELP } from "../input/scene-argument.js";
-import { printJson, printLine, printNotice } from "../output/print.js";
+import { readFlagNumber, readSeconds } from "../input/arguments.js";
+import { addConfigFlags, type ConfigFlags } from "../input/config-flags.js";
+import { addModelFlags, applyFlags, type ModelFlags, readInput, SCENE_HELP } from "../input/scene-argument.js";
+import {
+  type Divergence,
+  describeDivergence,
+  labelOf,
+  noteUnusedPlugins,
+  reportDivergence,
+} from "../output/notices.js";
+import { printJson, printLine } from "../output/print.js";
 import { repeatWithProgress } from "../output/progress.js";
 import { printTable } from "../output/table.js";
 
 const MOST_STEPS = 1e9;
 /** How many bodies a person is shown. */
 const MOST_ROWS = 20;
-const LONGEST_LABEL = 32;
 
-interface RunFlags extends ConfigFlags {
+interface RunFlags extends ConfigFlags, ModelFlags {
   readonly steps?: string;
   readonly seconds: string;
   readonly json?: boolean;
 }
 
-interface Divergence {
-  readonly body: Body;
-  readonly time: number;
-}
-
 function countSteps({ steps, seconds }: RunFlags, dt: number): number {
   if (steps !== undefined) return parse(fields.integer(0, MOST_STEPS), readFlagNumber(steps, "--steps"), "--steps");
-  const longest = Math.floor(MOST_STEPS * dt);
-  return Math.round(parse(fields.between(0, longest), readFlagNumber(seconds, "--seconds"), "--seconds") / dt);
-}
-
-function noteUnusedPlugins(world: World, { plugins = [] }: Config): void {
-  for (const { slot, name } of plugins) {
-    if (slot === "system" || plugins.some((other) => other.name === world.config[slot].use)) continue;
-    printNotice(`note: the plugin "${name}" is loaded but not in use; choose it with ${flagOf(slot)} ${name}`);
-  }
-}
-
-function labelOf({ name, id }: Body): string {
-  if (!name) return `#${id}`;
-  return name.length > LONGEST_LABEL ? `${name.slice(0, LONGEST_LABEL - 1)}…` : name;
+  return Math.round(readSeconds(seconds, MOST_STEPS * dt) / dt);
 }
 
 const formatVector = (vector: readonly number[]): string =>
@@ -76,8 +63,10 @@ async function printSummary(world: World, diverged: readonly Divergence[]): Prom
 }
 
 async function run(argument: string, flags: RunFlags): Promise<void> {
-  const { scene, config } = await applyFlags(await readScene(argument), flags);
+  const input = await readInput(argument, flags, true);
+  const { scene, config } = await applyFlags(input.scene, flags);
   const world = loadScene(scene, config);
+  input.gltf?.animate(world);
   const steps = countSteps(flags, world.config.dt);
   noteUnusedPlugins(world, config);
   const diverged: Divergence[] = [];
@@ -91,18 +80,13 @@ async function run(argument: string, flags: RunFlags): Promise<void> {
       hash: world.hash(),
       config: world.config,
       bodies: world.bodies.map(stateOf),
-      diverged: diverged.map(({ body, time }) => ({ name: body.name ?? null, id: body.id, time })),
+      diverged: diverged.map(describeDivergence),
     });
   } else {
     printLine(`${argument} after ${Number(world.time.toPrecision(6))} s (${steps} steps)`);
     await printSummary(world, diverged);
   }
-  if (diverged.length > 0) {
-    const [{ body, time }] = diverged;
-    const others = diverged.length > 1 ? `, and ${diverged.length - 1} more from then on` : "";
-    printNotice(`error: body ${labelOf(body)} diverged at ${Number(time.toPrecision(6))} s${others}`);
-    process.exitCode = ExitStatus.failed;
-  }
+  reportDivergence(diverged);
   world.dispose();
 }
 
@@ -115,5 +99,5 @@ export function addRun(program: Command): void {
     .addOption(new Option("--seconds <seconds>", "how long to simulate").default("5", "5"))
     .addOption(new Option("--steps <count>", "how many steps to take instead").conflicts("seconds"))
     .option("--json", "print one JSON document");
-  addConfigFlags(command).action(run);
+  addConfigFlags(addModelFlags(command)).action(run);
 }

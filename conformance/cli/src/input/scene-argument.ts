@@ -1,28 +1,55 @@
 import { existsSync } from "node:fs";
 import { quote, type Scene, suggest, TrunnionError } from "@trunnion/core";
+import type { GltfScene, ReadOptions } from "@trunnion/gltf";
 import { examples } from "@trunnion/scenes";
+import { type Command, Option } from "commander";
 import { printNotice } from "../output/print.js";
+import { collect } from "./arguments.js";
 import type { Setup } from "./assignments.js";
 import { type ConfigFlags, configOf } from "./config-flags.js";
 
 /** The help of a command's scene argument. */
 export const SCENE_HELP = "a .json, .gltf or .glb file, or the name of an example";
 
-async function readGltfFile(path: string): Promise<Scene> {
-  const { readGltf } = await import("@trunnion/gltf");
-  const { scene, warnings } = await readGltf(path);
-  for (const warning of warnings) printNotice(`warning: ${path}: ${warning.message}`);
-  return scene;
+/** The flags that give physics to a glTF model that has none. */
+export type ModelFlags = Pick<ReadOptions, "colliders" | "dynamic">;
+
+/** A scene, and the glTF file that it has come from, if it has. */
+export interface Input {
+  readonly scene: Scene;
+  readonly gltf?: GltfScene;
 }
 
-/** The scene that an argument names. Warnings go to standard error. */
-export async function readScene(argument: string): Promise<Scene> {
+/** Adds the {@link ModelFlags}. */
+export function addModelFlags(command: Command): Command {
+  const colliders = new Option("--colliders <shape>", "give each mesh a static collider");
+  return command
+    .optionsGroup("A glTF model without physics:")
+    .addOption(colliders.choices(["mesh", "hull", "box"]))
+    .option("--dynamic <node>", "make the node of this name dynamic, or all that fit NAME*; may be repeated", collect);
+}
+
+async function readGltfFile(path: string, options: ReadOptions): Promise<Input> {
+  const { readGltf } = await import("@trunnion/gltf");
+  const gltf = await readGltf(path, options);
+  for (const warning of gltf.warnings) printNotice(`warning: ${path}: ${warning.message}`);
+  return { scene: gltf.scene, gltf };
+}
+
+/** What an argument names. Warnings go to standard error. `animated` is for a command that follows a file's animation. */
+export async function readInput(
+  argument: string,
+  { colliders, dynamic }: ModelFlags,
+  animated = false,
+): Promise<Input> {
+  if (dynamic && !colliders) throw new TrunnionError("invalid-value", "--dynamic", "needs --colliders");
+  if (/\.(gltf|glb)$/i.test(argument)) return readGltfFile(argument, { colliders, dynamic, animated });
+  if (colliders) throw new TrunnionError("invalid-value", "--colliders", "is for a .gltf or .glb file");
   const example = examples.find(({ name }) => name === argument);
-  if (example) return example.scene();
-  if (/\.(gltf|glb)$/i.test(argument)) return readGltfFile(argument);
+  if (example) return { scene: example.scene() };
   if (/[./\\]/.test(argument) || existsSync(argument)) {
     const { readSceneFile } = await import("./scene-file.js");
-    return readSceneFile(argument);
+    return { scene: await readSceneFile(argument) };
   }
   const names = examples.map(({ name }) => name);
   throw new TrunnionError(
@@ -30,6 +57,11 @@ export async function readScene(argument: string): Promise<Scene> {
     "",
     `no file or example is called ${quote(argument)}${suggest(argument, names)}`,
   );
+}
+
+/** The scene that an argument names. */
+export async function readScene(argument: string, flags: ModelFlags = {}): Promise<Scene> {
+  return (await readInput(argument, flags)).scene;
 }
 
 /** What to give `loadScene` for a scene and the config flags. */

@@ -195,7 +195,7 @@ test.each([
   ["an unknown shape", gltf([body(SOLID)], { shapes: [{ type: "torus" }] }), 'unknown type "torus"'],
   ["a flat box", gltf([body(SOLID, { scale: [1, 0, 1] })], { shapes: [{ type: "box" }] }), "its box is left out"],
   ["an older form of body", gltf([body({ type: "rigid" })]), 'the key "type"'],
-  ["another dialect", gltf([{ extensions: { KHR_physics_rigid_bodies: {} } }]), "KHR_physics_rigid_bodies"],
+  ["another dialect", gltf([{ extensions: { MSFT_rigid_bodies: {} } }]), "MSFT_rigid_bodies"],
   ["an animation", gltf([body(SOLID)], { animations: [{ channels: [{ target: { node: 0 } }] }] }), "animation"],
 ])("%s gives a warning that names the node", async (_, file, message) => {
   expect((await parse(file)).warnings[0]).toMatch(new RegExp(`^node 0: .*${message}`));

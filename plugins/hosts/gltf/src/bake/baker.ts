@@ -68,7 +68,8 @@ export async function createBaker(options: BakerOptions = {}): Promise<Baker> {
       for (const body of shown) {
         if (!nodes?.has(body)) remembered(bodies, body, () => new ShownBody(body, looks, budget)).record(number);
       }
-      for (const object of frame.objects) remembered(objects, object, () => new ShownObject(object, budget)).record(number);
+      for (const object of frame.objects)
+        remembered(objects, object, () => new ShownObject(object, budget)).record(number);
     },
 
     async finish() {

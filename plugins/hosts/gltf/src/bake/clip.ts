@@ -7,7 +7,8 @@ type Path = GLTF.AnimationChannelTargetPath;
 
 const TYPES = { translation: "VEC3", rotation: "VEC4", scale: "VEC3", weights: "SCALAR" } as const;
 
-const keyOf = ({ node, path, extensions }: GLTF.IAnimationChannelTarget): string => JSON.stringify([node, path, extensions]);
+const keyOf = ({ node, path, extensions }: GLTF.IAnimationChannelTarget): string =>
+  JSON.stringify([node, path, extensions]);
 
 /** The one animation of a baked file. */
 export class Clip {
@@ -24,14 +25,17 @@ export class Clip {
   addChannel(node: number, path: Path, frames: readonly number[], values: Float32Array, steps = false): void {
     const { file, times, animation } = this;
     const timeOf = (frame: number): number => (times[Math.floor(frame)] + times[Math.ceil(frame)]) / 2;
-    const input = remembered(this.inputs, String(frames), () => file.addAccessor(Float32Array.from(frames, timeOf), "SCALAR"));
+    const input = remembered(this.inputs, String(frames), () =>
+      file.addAccessor(Float32Array.from(frames, timeOf), "SCALAR"),
+    );
     const output = file.addAccessor(values, TYPES[path]);
     const sampler = animation.samplers.push({ input, output, interpolation: steps ? "STEP" : "LINEAR" }) - 1;
     animation.channels.push({ sampler, target: { node, path } });
   }
 
   move(node: number, track: PoseTrack): void {
-    for (const path of ["translation", "rotation"] as const) this.addChannel(node, path, track.frames, track.column(path));
+    for (const path of ["translation", "rotation"] as const)
+      this.addChannel(node, path, track.frames, track.column(path));
   }
 
   /**

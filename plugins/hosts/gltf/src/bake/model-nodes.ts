@@ -34,7 +34,10 @@ function isEven({ stretch }: Placement, rest: Placement): boolean {
 /** The pose within an evenly scaled parent that turns a node as far from its rest as its body has turned. */
 function poseInParent(node: SceneNode, parent: Placement, body: Pose): Pose {
   const turned = quat.multiply(body.rotation, quat.inverse(node.placement.rotation));
-  const turn = quat.multiply(quat.multiply(quat.inverse(parent.rotation), turned), (node.parent?.placement ?? ORIGIN).rotation);
+  const turn = quat.multiply(
+    quat.multiply(quat.inverse(parent.rotation), turned),
+    (node.parent?.placement ?? ORIGIN).rotation,
+  );
   // In a mirror, the axis of a turn is reflected and reversed.
   const [x, y, z] = diagonalOf(parent.stretch).map(Math.sign);
   const seen = [y * z * turn[0], x * z * turn[1], x * y * turn[2], turn[3]];
@@ -66,7 +69,12 @@ export class ModelNodes {
     for (const { node, animated, body } of model.drafts.values()) {
       if (animated) continue;
       const [inWorld, inParent] = [new PoseTrack(budget), new PoseTrack(budget)];
-      this.recordings.set(node.index, { isStatic: body.type === "static", inWorld, inParent, presence: new Presence() });
+      this.recordings.set(node.index, {
+        isStatic: body.type === "static",
+        inWorld,
+        inParent,
+        presence: new Presence(),
+      });
     }
   }
 
@@ -117,7 +125,8 @@ export class ModelNodes {
         file.nodes[parent.index].children = file.nodes[parent.index].children?.filter((child) => child !== index);
         file.scene.nodes.push(index);
       }
-      if (!isDiagonal(stretch)) warnings.about(index)("a node that is animated cannot be sheared, so it loses its shear");
+      if (!isDiagonal(stretch))
+        warnings.about(index)("a node that is animated cannot be sheared, so it loses its shear");
       const { matrix: _matrix, translation: _translation, rotation: _rotation, ...rest } = file.nodes[index];
       const scale = diagonalOf(stretch);
       const pose = poseFields(track.frames.length > 0 ? track.first : inParent ? node.local : node.placement);

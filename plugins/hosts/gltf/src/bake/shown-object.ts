@@ -28,7 +28,10 @@ export class ShownObject {
   record(frame: number): void {
     for (const [place, drawing] of this.object.draw().entries()) {
       const { kind, color, opacity } = drawing;
-      const own = { color: typeof color === "number" ? color : PLAIN_COLOR, opacity: typeof opacity === "number" ? opacity : 1 };
+      const own = {
+        color: typeof color === "number" ? color : PLAIN_COLOR,
+        opacity: typeof opacity === "number" ? opacity : 1,
+      };
       this.drawings[place] ??= { paint: paintOf(this.object.extras, own), isLoose: kind === "points", takes: [] };
       if (!canBeShown(drawing)) continue;
       const { takes } = this.drawings[place];

@@ -118,7 +118,10 @@ export class Take {
     const { color, opacity } = this.first;
     const colors = new Float32Array((4 * this.shapes[0].length) / 3);
     for (let vertex = 0; vertex < colors.length / 4; vertex++) {
-      const paint = { color: eachOr(color, vertex, 0xffffff), opacity: Math.min(Math.max(eachOr(opacity, vertex, 1), 0), 1) };
+      const paint = {
+        color: eachOr(color, vertex, 0xffffff),
+        opacity: Math.min(Math.max(eachOr(opacity, vertex, 1), 0), 1),
+      };
       colors.set(factorsOf(paint), 4 * vertex);
     }
     return file.addAccessor(colors, "VEC4", "vertices");

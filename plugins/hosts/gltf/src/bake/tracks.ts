@@ -45,7 +45,8 @@ export class PoseTrack {
   column(path: "translation" | "rotation"): Float32Array {
     const [start, width] = path === "translation" ? [0, 3] : [3, 4];
     const column = new Float32Array(width * this.frames.length);
-    for (let at = 0; at < column.length; at++) column[at] = this.values[POSE * Math.floor(at / width) + start + (at % width)];
+    for (let at = 0; at < column.length; at++)
+      column[at] = this.values[POSE * Math.floor(at / width) + start + (at % width)];
     return column;
   }
 

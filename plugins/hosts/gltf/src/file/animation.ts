@@ -48,7 +48,8 @@ function sample({ times, values, width, interpolation }: Curve, time: number): n
   if (!isCubic) return width === 4 ? slerp(from, to, t) : from.map((value, k) => value + t * (to[k] - value));
   const [leaving, arriving] = [read(key, 1), read(after, -1)];
   return from.map(
-    (value, k) => value + t * t * (3 - 2 * t) * (to[k] - value) + span * t * (1 - t) * ((1 - t) * leaving[k] - t * arriving[k]),
+    (value, k) =>
+      value + t * t * (3 - 2 * t) * (to[k] - value) + span * t * (1 - t) * ((1 - t) * leaving[k] - t * arriving[k]),
   );
 }
 

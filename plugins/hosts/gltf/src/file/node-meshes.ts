@@ -9,7 +9,13 @@ import { compose, isMirrored, ORIGIN, type Placement, place, placementOfMatrix, 
 const INFLUENCES = 4;
 
 /** The bones of a skin place its vertices in the world, whatever the node that shows it. They come back as `root` sees them. */
-function skinning(container: Container, nodes: Hierarchy, node: number, skin: number, root: SceneNode): MeshUse["move"] {
+function skinning(
+  container: Container,
+  nodes: Hierarchy,
+  node: number,
+  skin: number,
+  root: SceneNode,
+): MeshUse["move"] {
   const { joints, inverseBindMatrices } = lookUp(container.json.skins, skin, nodePath(node, "skin"));
   const field = `skins[${skin}].inverseBindMatrices`;
   return async (vertices, { attributes }, path) => {

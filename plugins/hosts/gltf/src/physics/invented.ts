@@ -35,7 +35,9 @@ export function inventPhysics(
   return nodes.map((node) => {
     const { index, name, mesh, extensions } = node;
     // A group that only a `*` takes in, such as a model's root, would make a body without colliders.
-    const moves = dynamic.some((pattern) => (mesh === undefined ? solid.has(index) && name === pattern : fits(pattern, name)));
+    const moves = dynamic.some((pattern) =>
+      mesh === undefined ? solid.has(index) && name === pattern : fits(pattern, name),
+    );
     if ("EXT_mesh_gpu_instancing" in extensions) warnings.about(index)(INSTANCES);
     return {
       ...node,

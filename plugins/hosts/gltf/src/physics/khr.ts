@@ -50,7 +50,11 @@ function readGeometry(geometry: Geometry, path: string, context: Context): Shape
 }
 
 /** `undefined` if it has no shape that can be read, and groups no others. */
-function readVolume(volume: InferOutput<typeof format.volumeSchema>, path: string, context: Context): Volume | undefined {
+function readVolume(
+  volume: InferOutput<typeof format.volumeSchema>,
+  path: string,
+  context: Context,
+): Volume | undefined {
   const { geometry, nodes } = volume;
   const { lists, warn } = context;
   warnOfUnknownKeys(volume, format.volumeSchema, "collider or trigger", warn);

@@ -74,7 +74,9 @@ function harden(joint: Attachment | undefined, warn: Warn): Attachment | undefin
   if (joint.limits.some(({ stiffness }) => stiffness > 0 && stiffness <= LARGEST_TUNING)) {
     warn(`a stiffness of ${LARGEST_TUNING} or less is taken for a tuning value of Godot's, so its limit is hard`);
   }
-  const limits = joint.limits.map((limit) => (limit.stiffness > LARGEST_TUNING ? limit : { ...limit, stiffness: Infinity }));
+  const limits = joint.limits.map((limit) =>
+    limit.stiffness > LARGEST_TUNING ? limit : { ...limit, stiffness: Infinity },
+  );
   return { ...joint, limits };
 }
 
@@ -94,7 +96,9 @@ export const omi: Dialect = {
         ...(motion && { motion: readMotion(motion, context) }),
         ...(collider && { collider: readVolume(collider, `${path}.OMI_physics_body.collider`, context) }),
         ...(trigger && { trigger: readVolume(trigger, `${path}.OMI_physics_body.trigger`, context) }),
-        ...(joint && { joint: harden(readAttachment(joint, physicsJoints, json, `${path}.OMI_physics_joint`, warn), warn) }),
+        ...(joint && {
+          joint: harden(readAttachment(joint, physicsJoints, json, `${path}.OMI_physics_joint`, warn), warn),
+        }),
       };
     };
   },

@@ -20,7 +20,8 @@ export function readSurface(
   path: string,
   warn: Warn,
 ): Volume {
-  const material = physicsMaterial < 0 ? undefined : lookUp(physicsMaterials, physicsMaterial, `${path}.physicsMaterial`);
+  const material =
+    physicsMaterial < 0 ? undefined : lookUp(physicsMaterials, physicsMaterial, `${path}.physicsMaterial`);
   const filter = collisionFilter < 0 ? undefined : lookUp(collisionFilters, collisionFilter, `${path}.collisionFilter`);
   if (filter) format.warnOfUnknownKeys(filter, format.filterSchema, "filter", warn);
   if (!material) return { filter };

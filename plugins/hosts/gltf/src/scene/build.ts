@@ -46,7 +46,8 @@ function warnOfAnimation({ nodes, warnings }: Assembly, animation: Animation | u
   for (const { index, parent, mover, motion, collider, trigger } of nodes) {
     const warn = warnings.about(index);
     if (scaled.has(parent?.index)) scaled.add(index);
-    if (animation?.passedOver.has(index)) warn("an animation of it is compressed or follows another, and is not played");
+    if (animation?.passedOver.has(index))
+      warn("an animation of it is compressed or follows another, and is not played");
     if (!(motion || collider || trigger) || mover === undefined) continue;
     if (!animation) warn("the animation that moves it is ignored");
     else if (scaled.has(index) && (collider || trigger)) warn("its scale is animated, but its shape keeps one size");
@@ -87,8 +88,20 @@ export async function buildModel(container: Container, options: ReadOptions): Pr
   };
   const { objects, version: _, ...rest } = settings;
   return {
-    ...{ container, hierarchy, warnings: warnings.list, animated: animation !== undefined, animation: animation ?? new Animation() },
-    scene: { version: 1, ...rest, bodies: drafts.flatMap(describe), joints, ...(objects !== undefined && { objects }) } as Scene,
+    ...{
+      container,
+      hierarchy,
+      warnings: warnings.list,
+      animated: animation !== undefined,
+      animation: animation ?? new Animation(),
+    },
+    scene: {
+      version: 1,
+      ...rest,
+      bodies: drafts.flatMap(describe),
+      joints,
+      ...(objects !== undefined && { objects }),
+    } as Scene,
     drafts: new Map(drafts.map((draft) => [draft.body.name, draft])),
   };
 }

@@ -48,7 +48,9 @@ function accepts(judge: Filter, systems: ReadonlySet<string>): boolean {
 export function assignFilterBits(used: readonly (Filter | undefined)[]): Map<Filter, FilterBits> {
   const written = new Map([...new Set(used)].map((filter) => [filter, filter && writtenBits(filter)]));
   if ([...written.values()].every(Boolean)) return written as Map<Filter, FilterBits>;
-  const texts = new Map([...written.keys()].flatMap((filter) => (filter ? [[filter, JSON.stringify(filter)] as const] : [])));
+  const texts = new Map(
+    [...written.keys()].flatMap((filter) => (filter ? [[filter, JSON.stringify(filter)] as const] : [])),
+  );
   const distinct = [...new Map([...texts].map(([filter, text]) => [text, filter]))];
   if (distinct.length > MOST_FILTERS) {
     throw new TrunnionError("limit", "collisionFilters", `${distinct.length} differ; the limit is ${MOST_FILTERS}`);

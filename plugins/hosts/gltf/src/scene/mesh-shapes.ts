@@ -46,7 +46,8 @@ export class MeshShapes {
 
   async stretch({ type, source }: MeshShape, stretch: Basis, warn: Warn): Promise<ShapeUse> {
     const { container, hierarchy } = this;
-    const parts = "mesh" in source ? [source] : meshesOfNode(container, hierarchy, hierarchy.at(source.node), source.deep);
+    const parts =
+      "mesh" in source ? [source] : meshesOfNode(container, hierarchy, hierarchy.at(source.node), source.deep);
     const name = JSON.stringify(parts.some((part) => "move" in part) ? source : parts);
     const mesh = this.meshes.get(name) ?? (await readMeshes(container, parts));
     this.meshes.set(name, mesh);

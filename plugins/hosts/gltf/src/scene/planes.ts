@@ -19,6 +19,8 @@ export function stretchPlane(plane: Plane, stretch: Basis, isDynamic: boolean, w
     return { shape: { type: "heightfield", rows: 2, columns: 2, heights: [0, 0, 0, 0], cellSize } };
   }
   if (!doubleSided) warn("its plane is sheared or dynamic, so it collides from both sides");
-  const vertices = [0, 1, 2, 3].flatMap((corner) => applyBasis(stretch, [x * ((corner & 1) - 0.5), 0, z * ((corner >> 1) - 0.5)]));
+  const vertices = [0, 1, 2, 3].flatMap((corner) =>
+    applyBasis(stretch, [x * ((corner & 1) - 0.5), 0, z * ((corner >> 1) - 0.5)]),
+  );
   return { shape: { type: "mesh", vertices, indices: [0, 2, 1, 1, 2, 3] } };
 }

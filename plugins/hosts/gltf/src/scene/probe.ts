@@ -47,7 +47,10 @@ export class Probe {
     return {
       mass: fixed * mass,
       center: vec3.add(position, quat.rotate(rotation, centerOfMass)),
-      inertia: tensor.rotate(inertia.map((entry) => upright * entry), rotation),
+      inertia: tensor.rotate(
+        inertia.map((entry) => upright * entry),
+        rotation,
+      ),
     };
   }
 }

@@ -1,5 +1,13 @@
-import { Accessor, BufferUtils, Document, GLB_BUFFER, type GLTF, ImageUtils, type JSONDocument } from "@gltf-transform/core";
 import { toBase64 } from "@exodus/bytes/base64.js";
+import {
+  Accessor,
+  BufferUtils,
+  Document,
+  GLB_BUFFER,
+  type GLTF,
+  ImageUtils,
+  type JSONDocument,
+} from "@gltf-transform/core";
 import { TrunnionError } from "@trunnion/core";
 import type { Container } from "../file/container.js";
 import { lookUp } from "../file/format.js";
@@ -14,7 +22,9 @@ export const MOST_BYTES = { glb: 2_000_000_000, gltf: 300_000_000 } as const;
 const TARGETS = { vertices: 34962, indices: 34963 } as const;
 const MESHOPT = ["EXT_meshopt_compression", "KHR_meshopt_compression"];
 
-type Lists = { [Key in keyof GLTF.IGLTF as GLTF.IGLTF[Key] extends unknown[] | undefined ? Key : never]-?: GLTF.IGLTF[Key] };
+type Lists = {
+  [Key in keyof GLTF.IGLTF as GLTF.IGLTF[Key] extends unknown[] | undefined ? Key : never]-?: GLTF.IGLTF[Key];
+};
 
 /** Lets glTF-Transform pack JSON that it has not written itself. */
 class PackingIO extends SealedIO {
@@ -54,7 +64,9 @@ export class DraftFile {
   /** A copy of a file, with its buffers and images drawn into one buffer. */
   static async copyOf({ json, raw, buffers, image }: Container): Promise<DraftFile> {
     const file = new DraftFile();
-    const copy = await Promise.resolve(raw).then((value): GLTF.IGLTF => structuredClone(value)).catch(refuseDepth);
+    const copy = await Promise.resolve(raw)
+      .then((value): GLTF.IGLTF => structuredClone(value))
+      .catch(refuseDepth);
     Object.assign(file.json, copy, { buffers: file.json.buffers, asset: { ...copy.asset, ...file.json.asset } });
     // A buffer without bytes is where a decoder puts what it has unpacked.
     const moves = buffers.map((bytes, place) =>
@@ -66,7 +78,10 @@ export class DraftFile {
       const spans = [view, ...MESHOPT.flatMap((name) => (view.extensions?.[name] as GLTF.IBufferView) ?? [])];
       for (const span of spans) {
         const { buffer, byteOffset } = lookUp(moves, span.buffer, `bufferViews[${place}].buffer`);
-        if ((span.byteOffset ?? 0) + span.byteLength > (buffers[span.buffer]?.length ?? (spans.length > 1 ? Infinity : 0))) {
+        if (
+          (span.byteOffset ?? 0) + span.byteLength >
+          (buffers[span.buffer]?.length ?? (spans.length > 1 ? Infinity : 0))
+        ) {
           throw new TrunnionError("invalid-file", `bufferViews[${place}]`, "reaches past the end of its buffer");
         }
         Object.assign(span, { buffer, byteOffset: byteOffset + (span.byteOffset ?? 0) });
@@ -75,7 +90,8 @@ export class DraftFile {
     for (const [place, entry] of (copy.images ?? []).entries()) {
       if (!json.images[place].uri) continue;
       const bytes = await image(place);
-      entry.mimeType ??= ImageUtils.getMimeType(bytes) ?? ImageUtils.extensionToMimeType(entry.uri?.split(".").pop() ?? "");
+      entry.mimeType ??=
+        ImageUtils.getMimeType(bytes) ?? ImageUtils.extensionToMimeType(entry.uri?.split(".").pop() ?? "");
       entry.bufferView = file.addView(bytes);
       delete entry.uri;
     }
@@ -132,7 +148,11 @@ export class DraftFile {
   /** Refuses a file that would be too large. */
   async encode(format: GltfFormat): Promise<Uint8Array> {
     if (this.size > MOST_BYTES[format]) {
-      throw new TrunnionError("limit", "", `a .${format} file holds ${MOST_BYTES[format]} bytes of data, not ${this.size}`);
+      throw new TrunnionError(
+        "limit",
+        "",
+        `a .${format} file holds ${MOST_BYTES[format]} bytes of data, not ${this.size}`,
+      );
     }
     const binary = BufferUtils.concat(this.parts as Uint8Array<ArrayBuffer>[]);
     const uri = format === "gltf" ? `data:application/octet-stream;base64,${toBase64(binary)}` : undefined;
@@ -160,5 +180,7 @@ export class DraftFile {
 }
 
 function withoutEmptyLists<T extends object>(entry: T): T {
-  return Object.fromEntries(Object.entries(entry).filter(([, value]) => !Array.isArray(value) || value.length > 0)) as T;
+  return Object.fromEntries(
+    Object.entries(entry).filter(([, value]) => !Array.isArray(value) || value.length > 0),
+  ) as T;
 }

@@ -14,7 +14,11 @@ function implicitShape(shape: Geometry): object | undefined {
   if (type === "box") return { type, box: { size: shape.halfExtents.map((half) => 2 * half) } };
   if (type === "plane") return { type, plane: {} };
   if (type !== "capsule" && type !== "cylinder" && type !== "cone") return undefined;
-  const size = { height: 2 * shape.halfHeight, radiusTop: type === "cone" ? 0 : shape.radius, radiusBottom: shape.radius };
+  const size = {
+    height: 2 * shape.halfHeight,
+    radiusTop: type === "cone" ? 0 : shape.radius,
+    radiusBottom: shape.radius,
+  };
   return type === "capsule" ? { type, capsule: size } : { type: "cylinder", cylinder: size };
 }
 
@@ -37,11 +41,15 @@ function materialOf(collider: Collider): object {
 }
 
 function filterOf({ group, mask }: Collider): object {
-  const systemsOf = (bits: number): string[] => [...Array(32).keys()].filter((bit) => (bits >>> bit) & 1).map(systemOfBit);
+  const systemsOf = (bits: number): string[] =>
+    [...Array(32).keys()].filter((bit) => (bits >>> bit) & 1).map(systemOfBit);
   if (group === 0 || mask === 0) {
     return { collisionSystems: group === 0 ? [NO_GROUP[0]] : systemsOf(group), collideWithSystems: [NO_GROUP[1]] };
   }
-  return { collisionSystems: systemsOf(group), ...(mask >>> 0 !== ALL_BITS && { collideWithSystems: systemsOf(mask) }) };
+  return {
+    collisionSystems: systemsOf(group),
+    ...(mask >>> 0 !== ALL_BITS && { collideWithSystems: systemsOf(mask) }),
+  };
 }
 
 /** What KHR_physics_rigid_bodies says of a collider's node. `mesh` adds the mesh of its shape, if that is needed. */

@@ -64,8 +64,12 @@ function ballAxes(motor: Motor | undefined, twist?: Range): AxisDescription[] {
   const targets = Array.isArray(motor?.target) ? rotationVector(motor.target) : undefined;
   const velocities = Array.isArray(motor?.velocity) ? motor.velocity : undefined;
   return AXES.map((axis) => {
-    const part = targets || velocities ? { ...motor, target: targets?.[axis], velocity: velocities?.[axis] } : undefined;
-    return { limits: axis === 0 ? twist : undefined, motor: part ?? (axis === 0 ? motor : undefined) } as AxisDescription;
+    const part =
+      targets || velocities ? { ...motor, target: targets?.[axis], velocity: velocities?.[axis] } : undefined;
+    return {
+      limits: axis === 0 ? twist : undefined,
+      motor: part ?? (axis === 0 ? motor : undefined),
+    } as AxisDescription;
   });
 }
 
@@ -91,7 +95,8 @@ export function describeJoint(joint: FramedJoint): object {
   } else {
     for (const kind of ["linear", "angular"] as const) {
       if (joint.type === "generic") entry.axes(kind, joint[kind]);
-      else if (joint.type === (kind === "linear" ? "prismatic" : "revolute")) entry.axes(kind, [joint, "locked", "locked"]);
+      else if (joint.type === (kind === "linear" ? "prismatic" : "revolute"))
+        entry.axes(kind, [joint, "locked", "locked"]);
       else entry.axes(kind);
     }
   }
@@ -101,7 +106,12 @@ export function describeJoint(joint: FramedJoint): object {
 
 /** The fields of a joint that {@link describeJoint} cannot do justice to. */
 export function unsaidOfJoint(joint: FramedJoint): string[] {
-  const { damping, friction, motor, angle } = joint as { damping?: number; friction?: number; motor?: Motor; angle?: number };
+  const { damping, friction, motor, angle } = joint as {
+    damping?: number;
+    friction?: number;
+    motor?: Motor;
+    angle?: number;
+  };
   const isSpan = joint.type === "distance" || joint.type === "rope";
   const isDriven = JSON.stringify(joint).includes('"motor":');
   return [

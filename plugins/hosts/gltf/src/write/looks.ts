@@ -21,7 +21,8 @@ export const PLAIN: Readonly<Record<BodyType, Paint>> = {
 export function paintOf(extras: unknown, inherited: Paint): Paint {
   const { color, opacity } = isRecord(extras) ? extras : ({} as Record<string, unknown>);
   return {
-    color: typeof color === "string" && /^#[\da-f]{6}$/i.test(color) ? Number(color.replace("#", "0x")) : inherited.color,
+    color:
+      typeof color === "string" && /^#[\da-f]{6}$/i.test(color) ? Number(color.replace("#", "0x")) : inherited.color,
     opacity: typeof opacity === "number" ? Math.min(Math.max(opacity, 0), 1) : inherited.opacity,
   };
 }

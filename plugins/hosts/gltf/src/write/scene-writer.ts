@@ -1,5 +1,15 @@
 import type { GLTF } from "@gltf-transform/core";
-import { type Body, type BodyDescription, type Frame, type JointDescription, type Labels, quote, type Scene, TrunnionError, type World } from "@trunnion/core";
+import {
+  type Body,
+  type BodyDescription,
+  type Frame,
+  type JointDescription,
+  type Labels,
+  quote,
+  type Scene,
+  TrunnionError,
+  type World,
+} from "@trunnion/core";
 import { loadScene } from "@trunnion/standard";
 import { openContainer } from "../file/container.js";
 import { buildModel } from "../scene/build.js";
@@ -117,8 +127,16 @@ class SceneWriter {
       const stated = (original.colliders ?? [])[number];
       const { shape, scale, trigger, extras } = collider;
       const geometry = this.looks.geometry(shape, scale);
-      const mesh = trigger ? undefined : this.looks.mesh(geometry, paintOf(extras, paintOf(body.extras, PLAIN[body.type])));
-      const volume = describeCollider(collider, geometry, () => mesh ?? this.looks.mesh(geometry), this.hasFilters, this.lists);
+      const mesh = trigger
+        ? undefined
+        : this.looks.mesh(geometry, paintOf(extras, paintOf(body.extras, PLAIN[body.type])));
+      const volume = describeCollider(
+        collider,
+        geometry,
+        () => mesh ?? this.looks.mesh(geometry),
+        this.hasFilters,
+        this.lists,
+      );
       const fields = { name: this.nameOf(stated, `${name} collider ${number}`), ...poseFields(collider), mesh };
       const child = this.addEntry("collider", stated, fields, volume, node);
       if ("materials" in shape && shape.materials?.length) this.noteUnsaid("materials", child);
@@ -127,21 +145,32 @@ class SceneWriter {
 
   private addJoint(joint: FramedJoint, original: Labels, place: number): void {
     const name = this.nameOf(original, `joint ${place}`);
-    const connectedNode = this.file.addNode({ name: `${name} b`, ...poseFields(joint.frameB ?? {}) }, this.bodyNodes.get(joint.b));
+    const connectedNode = this.file.addNode(
+      { name: `${name} b`, ...poseFields(joint.frameB ?? {}) },
+      this.bodyNodes.get(joint.b),
+    );
     const attachment = {
       connectedNode,
       joint: this.lists.add("physicsJoints", describeJoint(joint)),
       ...(joint.collide && { enableCollision: true }),
     };
     const parent = joint.a === undefined ? undefined : this.bodyNodes.get(joint.a);
-    const node = this.addEntry("joint", original, { name, ...poseFields(joint.frameA ?? {}) }, { joint: attachment }, parent);
+    const node = this.addEntry(
+      "joint",
+      original,
+      { name, ...poseFields(joint.frameA ?? {}) },
+      { joint: attachment },
+      parent,
+    );
     (this.written.get(node) as Written).supplement.place = place;
     for (const field of unsaidOfJoint(joint)) this.noteUnsaid(field, node);
   }
 
   private addEntry(role: Role, original: Labels, fields: GLTF.INode, physics?: object, parent?: number): number {
     const defaults: Record<string, unknown> = UNSAID[role];
-    const unsaid = Object.entries(original).filter(([key, value]) => Object.hasOwn(defaults, key) && value !== defaults[key]);
+    const unsaid = Object.entries(original).filter(
+      ([key, value]) => Object.hasOwn(defaults, key) && value !== defaults[key],
+    );
     const supplement = Object.fromEntries(unsaid);
     const extensions = physics && { KHR_physics_rigid_bodies: physics };
     const node = this.file.addNode({ ...fields, extensions, extras: { trunnion: { [role]: supplement } } }, parent);
@@ -162,10 +191,18 @@ class SceneWriter {
     for (const [node, { original, supplement }] of this.written) {
       const entries = read.get(node);
       if (!entries) {
-        throw new TrunnionError("unsupported", "", `${quote(this.file.nodes[node].name)} is too thin for the 32 bits of glTF`);
+        throw new TrunnionError(
+          "unsupported",
+          "",
+          `${quote(this.file.nodes[node].name)} is too thin for the 32 bits of glTF`,
+        );
       }
       const { node: _, ...extras } = isRecord(original.extras) ? original.extras : ({} as Record<string, unknown>);
-      supplement.extras = isRecord(original.extras) ? (Object.keys(extras).length > 0 ? extras : undefined) : original.extras;
+      supplement.extras = isRecord(original.extras)
+        ? Object.keys(extras).length > 0
+          ? extras
+          : undefined
+        : original.extras;
       supplement.exact = exactTerms(original, entries);
     }
   }

@@ -30,7 +30,11 @@ function lathe(outline: readonly Knot[]): Tessellation {
       if (radius > 0) indices.push(here, next, next - SEGMENTS);
     }
   }
-  return { vertices: Float32Array.from(vertices), normals: Float32Array.from(normals), indices: Uint32Array.from(indices) };
+  return {
+    vertices: Float32Array.from(vertices),
+    normals: Float32Array.from(normals),
+    indices: Uint32Array.from(indices),
+  };
 }
 
 function capsuleOutline(radius: number, halfHeight: number): Knot[] {

@@ -1,0 +1,86 @@
+import { fields, parse } from "@trunnion/core";
+import type { Baker } from "@trunnion/gltf";
+import { type Command, Option } from "commander";
+import { createSoundBaker } from "../bake/sound.js";
+import { type Source, sceneSource } from "../bake/source.js";
+import { readFlagNumber } from "../input/arguments.js";
+import { addConfigFlags, type ConfigFlags } from "../input/config-flags.js";
+import { addModelFlags, type Input, type ModelFlags, readInput, SCENE_HELP } from "../input/scene-argument.js";
+import { checkWritable, formatOf, writeWhole } from "../output/file.js";
+import { describeDivergence, reportDivergence } from "../output/notices.js";
+import { printJson, printLine, printNotice } from "../output/print.js";
+import { repeatWithProgress } from "../output/progress.js";
+
+const FORMATS = ["glb", "gltf", "wav"] as const;
+
+interface BakeFlags extends ConfigFlags, ModelFlags {
+  readonly out: string;
+  readonly seconds?: string;
+  readonly fps?: string;
+  readonly sampleRate: string;
+  readonly gain: string;
+  readonly json?: boolean;
+}
+
+const readBetween = (text: string, flag: string, least: number, greatest: number): number =>
+  parse(fields.between(least, greatest), readFlagNumber(text, flag), flag);
+
+async function bakerOf(
+  format: (typeof FORMATS)[number],
+  input: Input,
+  source: Source,
+  flags: BakeFlags,
+): Promise<Baker> {
+  if (format === "wav") {
+    const rate = parse(
+      fields.integer(8000, 384_000),
+      readFlagNumber(flags.sampleRate, "--sample-rate"),
+      "--sample-rate",
+    );
+    return createSoundBaker(source, rate, readBetween(flags.gain, "--gain", 0, 1e9));
+  }
+  const { createBaker } = await import("@trunnion/gltf");
+  return createBaker({ input: input.gltf, format });
+}
+
+async function bake(argument: string, flags: BakeFlags): Promise<void> {
+  const { out: output } = flags;
+  const format = formatOf(output, "--out", FORMATS);
+  checkWritable(output, "--out", argument);
+  const fps = flags.fps === undefined ? undefined : readBetween(flags.fps, "--fps", 0.001, 100_000);
+  const input = await readInput(argument, flags, true);
+  const source = await sceneSource(input, flags, { seconds: flags.seconds, fps });
+  try {
+    const { frames, seconds, diverged } = source;
+    const baker = await bakerOf(format, input, source, flags);
+    await repeatWithProgress(frames, "frames", () => baker.record(source.next()));
+    const { bytes, warnings } = await baker.finish();
+    await writeWhole(output, "--out", bytes);
+    for (const { message } of warnings) printNotice(`warning: ${output}: ${message}`);
+    if (flags.json) {
+      printJson({
+        ...{ output, format, seconds, frames, bytes: bytes.length },
+        warnings: [...(input.gltf?.warnings ?? []), ...warnings].map(({ message }) => message),
+        diverged: diverged.map(describeDivergence),
+      });
+    } else printLine(`Wrote ${output}: ${Number(seconds.toPrecision(6))} s, ${bytes.length} bytes`);
+    reportDivergence(diverged);
+  } finally {
+    source.dispose();
+  }
+}
+
+/** Adds `trunnion bake`. */
+export function addBake(program: Command): void {
+  const command = program
+    .command("bake")
+    .description("record a scene as a glTF animation, or its sound")
+    .argument("<scene>", SCENE_HELP)
+    .requiredOption("-o, --out <file>", "a .glb or .gltf file for the animation, or a .wav file for the sound")
+    .option("--seconds <seconds>", "how long to record (default: 5)")
+    .option("--fps <count>", "keys in a second of animation, at most one for each step (default: about 60)")
+    .addOption(new Option("--sample-rate <hertz>", "of a .wav file").default("48000", "48000"))
+    .addOption(new Option("--gain <factor>", "makes a .wav file louder or softer").default("1", "1"))
+    .option("--json", "print one JSON document");
+  addConfigFlags(addModelFlags(command)).action(bake);
+}
