@@ -140,7 +140,9 @@ export function solveSupports(): void {
   const arm = armOf(tie);
   const at = work.positionAt(ties.point(tie));
   const place = v128.load(bodies.centerAt(body)) + arm + giveAt(body, arm);
-  addTo(at, xyz(scale(place - v128.load(at), share)));
+  const gap = xyz(place - v128.load(at));
+  addTo(at, scale(gap, share));
+  v128.store(ties.lostAt(tie), xyz(place - v128.load(at)) - scale(gap, 1 - share));
 }
 
 /** Begins a substep for all but the points, which have been predicted. */
@@ -167,7 +169,7 @@ export function solveTies(): void {
     if (!bodies.dynamic(body)) continue;
     const arm = armOf(tie);
     const moved = v128.load(work.positionAt(ties.point(tie))) - (v128.load(bodies.centerAt(body)) + arm);
-    push(body, arm, withW(scale(moved, ties.lent(tie)), 0));
+    push(body, arm, withW(scale(moved + v128.load(ties.lostAt(tie)), ties.lent(tie)), 0));
   }
   if (count > 0) solveSupports();
   for (let tie = 0; tie < count; tie++) pullToBody(tie, 1);

@@ -5,7 +5,7 @@
 export { bundle, type DistanceList } from "./distances.js";
 export * from "./fields.js";
 export { buildTree, type FlatTree } from "./mesh/box-tree.js";
-export { applySkin, bindSkin, type Cells, cellBoxes, type SkinBinding } from "./mesh/skin.js";
+export { applySkin, bindSkin, type Cells, cellBoxes, hangOn, type SkinBinding } from "./mesh/skin.js";
 export * from "./plan.js";
 export * from "./schema.js";
 export { copyOf, Descriptions } from "./storage/descriptions.js";

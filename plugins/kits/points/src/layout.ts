@@ -105,6 +105,8 @@ export const layout = {
     ties: records("ties", {
       /** From the centre of mass, in the body's axes. */
       arm: f32(4),
+      /** What rounding took from the point's distance to its place, when the substep began. */
+      lost: f32(4),
       point: i32(),
       body: i32(),
       /** The mass that the body lends to the point, and its share of their sum. */

@@ -19,6 +19,8 @@ export interface FieldEffects {
   readonly tuning?: readonly string[];
   /** Fields that also put the points back at rest. */
   readonly reshaping?: readonly string[];
+  /** Long lists that the system keeps in tables of its own and gives through `progress`. `settings` lacks them. */
+  readonly tabled?: readonly string[];
 }
 
 const TUNING = ["damping", "friction", "gravityScale", "group", "mask"];
@@ -207,7 +209,8 @@ export abstract class PointSystem<D extends PointSettings, Fields = PointHandle,
   }
 
   #write(row: number, description: D, plan: Plan): void {
-    this.#store.descriptions.set(row, withoutPoints(description));
+    const tabled = Object.fromEntries((this.#effects.tabled ?? []).map((field) => [field, undefined]));
+    this.#store.descriptions.set(row, { ...withoutPoints(description), ...tabled });
     this.#attachments.write(row, description, plan);
     storeDistances(this.distances, row, plan.masses.length, plan.distances ?? { ends: [], rest: [], compliance: [] });
     this.build(row, plan);

@@ -32,7 +32,7 @@ export const WORK = defineTable({
     acceleration: f32(4),
     /** The velocity of the air, then its density. It is filled only while `Workbench.windy`. */
     wind: f32(4),
-    /** The centre and the radius of the ball within which the point's list of contacts holds. */
+    /** The centre and the radius of the ball within which the point's list of contacts holds. A tied point's is infinite. */
     ball: f32(4),
     /** The first of its rows in {@link POINT_CONTACTS}, and one past the last. */
     contacts: i32(2),

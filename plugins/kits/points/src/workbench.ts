@@ -39,6 +39,8 @@ export interface Workbench {
    * They share one origin and one query, so they should be near each other.
    */
   open(rows: readonly number[], substeps: number): void;
+  /** Adds working points to the last open object, which collide but are not stored. The system places them. */
+  extend(count: number): void;
   /** The first working point of an open object. */
   base(row: number): number;
   /** Begins a substep: moves points under gravity, fields and damping, and moves the bodies and what is tied to them. */

@@ -13,8 +13,8 @@ export interface SkinBinding {
   /** Four for each vertex. The cell's points come first, and -1 fills the rest. */
   readonly points: Int32Array;
   /**
-   * Eight for each vertex: the weights of those points, and then for a triangle the height above it, or for a segment
-   * the offset from it and its direction at rest.
+   * Eight for each vertex: the weights of those points, and then for a triangle the height above it, for a segment
+   * the offset from it and its direction at rest, or for a lone point the offset from it.
    */
   readonly weights: Float32Array;
 }
@@ -37,6 +37,11 @@ function weightsIn(edges: readonly Vec3[], offset: Vec3): number[] | undefined {
     rest = vec3.addScaled(rest, edges[k], -weights[0]);
   }
   return [weights.reduce((sum, weight) => sum - weight, 1), ...weights];
+}
+
+function weightsOn([first, ...others]: readonly Vec3[], place: Vec3): number[] | undefined {
+  const edges = others.map((corner) => vec3.sub(corner, first));
+  return weightsIn(edges, vec3.sub(place, first));
 }
 
 const blend = (corners: readonly Vec3[], weights: readonly number[]): Vec3 =>
@@ -80,12 +85,6 @@ class CellSearch {
     return Array.from({ length: size }, (_, k) => vec3.read(this.rest, 3 * indices[size * cell + k]));
   }
 
-  weights(cell: number, place: Vec3): number[] | undefined {
-    const [first, ...others] = this.corners(cell);
-    const edges = others.map((corner) => vec3.sub(corner, first));
-    return weightsIn(edges, vec3.sub(place, first));
-  }
-
   nearest(place: Vec3): number {
     const { boxes, skips, items } = this.tree;
     let least = this.squaredDistance(this.best, place);
@@ -106,12 +105,22 @@ class CellSearch {
 
   /** To the point of the cell that is left when negative weights are dropped, which is near the nearest. */
   private squaredDistance(cell: number, place: Vec3): number {
-    const weights = this.weights(cell, place)?.map((weight) => Math.max(0, weight));
+    const weights = weightsOn(this.corners(cell), place)?.map((weight) => Math.max(0, weight));
     if (!weights) return Infinity;
     const total = weights.reduce((sum, weight) => sum + weight);
     const offset = vec3.addScaled(place, blend(this.corners(cell), weights), -1 / total);
     return vec3.dot(offset, offset);
   }
+}
+
+/** The weights of a {@link SkinBinding} for a vertex at `place`, on a cell with one to four corners. */
+export function hangOn(corners: readonly Vec3[], place: Vec3): number[] {
+  const [a, b, c] = corners;
+  const weights = weightsOn(corners, place) ?? corners.map(() => 1 / corners.length);
+  const offset = vec3.sub(place, blend(corners, weights));
+  if (corners.length === 3) weights.push(vec3.dot(offset, normalOf(a, b, c)));
+  if (corners.length < 3) weights.push(...offset, ...(b ? unitOrZero(vec3.sub(b, a)) : []));
+  return weights;
 }
 
 /** Hangs each of `vertices` on the nearest cell of points that are at `rest`. There must be a cell. */
@@ -122,13 +131,7 @@ export function bindSkin(rest: Float64Array, cells: Cells, vertices: Float64Arra
   for (let vertex = 0; vertex < count; vertex++) {
     const place = vec3.read(vertices, 3 * vertex);
     const cell = search.nearest(place);
-    const corners = search.corners(cell);
-    const [a, b, c] = corners;
-    const weights = search.weights(cell, place) ?? corners.map(() => 1 / cells.size);
-    const offset = vec3.sub(place, blend(corners, weights));
-    if (cells.size === 3) weights.push(vec3.dot(offset, normalOf(a, b, c)));
-    if (cells.size === 2) weights.push(...offset, ...unitOrZero(vec3.sub(b, a)));
-    binding.weights.set(weights, 8 * vertex);
+    binding.weights.set(hangOn(search.corners(cell), place), 8 * vertex);
     for (let k = 0; k < cells.size; k++) binding.points[4 * vertex + k] = cells.indices[cells.size * cell + k];
   }
   return binding;
@@ -157,7 +160,9 @@ export function applySkin({ points, weights }: SkinBinding, positions: Float64Ar
         if (size < 3) edges[3 * size - 3 + axis] = edge;
       }
     }
-    if (size === 2) {
+    if (size === 1) {
+      for (let axis = 0; axis < 3; axis++) out[i + axis] += weights[8 * vertex + 1 + axis];
+    } else if (size === 2) {
       out.set(vec3.add(vec3.read(out, i), besideSegment(weights, 8 * vertex, vec3.read(edges))), i);
     } else if (size === 3) {
       const x = edges[1] * edges[5] - edges[2] * edges[4];

@@ -79,6 +79,14 @@ export class Bench implements Workbench {
     this.obstacles.cover(this.margin);
   }
 
+  extend(count: number): void {
+    const { work, spans } = this.machine;
+    const first = work.count;
+    work.resize(first + count);
+    for (let point = first; point < work.count; point++) work.columns.ball[4 * point + 3] = -1;
+    spans.columns.end[spans.layout.stride.end * (spans.count - 1)] = work.count;
+  }
+
   base(row: number): number {
     return this.bases[row];
   }
@@ -128,6 +136,9 @@ export class Bench implements Workbench {
   }
 
   close(): void {
+    const { spans } = this.machine;
+    const last = this.rows[spans.count - 1];
+    spans.columns.end[spans.layout.stride.end * (spans.count - 1)] = this.bases[last] + this.store.points.count(last);
     this.machine.module.calls.storePoints();
     this.bodies.handBack();
     for (const row of this.rows) {

@@ -1,0 +1,65 @@
+// A solid beam is a row of balls, the probes [first, end), which follow the nodes in `work`. Each borrows mass from the
+// ends of its beam, collides as any point does, and hands back the push (mass splitting, Tonge et al. 2012).
+import { splat } from "@trunnion/simd/lanes";
+import { scale, xyz } from "@trunnion/simd/xyz";
+import { BeamFlag, beams, nodes, probes, touches, work } from "layout";
+
+/** The inverse mass of a probe between two pins. With none at all it would not collide. */
+/* @inline */ const LEAST_MOBILITY: f32 = 1e-9;
+
+/* @inline */ function between(a: i32, b: i32, along: f32): v128 {
+  const start = v128.load(work.positionAt(a));
+  return xyz(start + scale(v128.load(work.positionAt(b)) - start, along));
+}
+
+export function loadProbes(first: i32, end: i32, firstBeam: i32): void {
+  for (let probe = first, point = nodes.count(); probe < end; probe++, point++) {
+    const a = beams.a(firstBeam + probes.beam(probe));
+    const b = beams.b(firstBeam + probes.beam(probe));
+    const along = probes.along(probe);
+    nodes.setCrowd(a, nodes.crowd(a) + (<f32>1 - along));
+    nodes.setCrowd(b, nodes.crowd(b) + along);
+    v128.store(work.positionAt(point), between(a, b, along));
+  }
+}
+
+/**
+ * Moves the probes to their beams. Each sets out from where its last contact left it, so a beam that has yet to give
+ * way all that far is pushed again. Those that touched share a node's mass among themselves.
+ */
+export function placeProbes(first: i32, end: i32, firstBeam: i32): void {
+  for (let probe = first, point = nodes.count(); probe < end; probe++, point++) {
+    const beam = firstBeam + probes.beam(probe);
+    const a = beams.a(beam);
+    const b = beams.b(beam);
+    const along = probes.along(probe);
+    const touched = touches.touched(probe - first) !== 0;
+    const byA = (<f32>1 - along) * work.position(a, 3) * (touched ? nodes.touching(a) : nodes.crowd(a));
+    const byB = along * work.position(b, 3) * (touched ? nodes.touching(b) : nodes.crowd(b));
+    const w = beams.flags(beam) & BeamFlag.broken ? <f32>0 : byA + byB + LEAST_MOBILITY;
+    const placed = f32x4.replace_lane(between(a, b, along), 3, w);
+    v128.store(work.positionAt(point), placed);
+    v128.store(work.predictedAt(point), placed);
+  }
+  for (let node = 0, count = nodes.count(); node < count; node++) nodes.setTouching(node, 0);
+}
+
+/* @inline */ function push(node: i32, amount: v128, weight: f32): void {
+  v128.store(work.positionAt(node), v128.load(work.positionAt(node)) + scale(amount, weight * work.position(node, 3)));
+  nodes.setTouching(node, nodes.touching(node) + weight);
+}
+
+/** Hands the probes' contacts to the nodes, and takes away their mass so that the kit leaves them alone. */
+export function pushFromProbes(first: i32, end: i32, firstBeam: i32): void {
+  for (let probe = first, point = nodes.count(); probe < end; probe++, point++) {
+    const correction = xyz(v128.load(work.positionAt(point)) - v128.load(work.predictedAt(point)));
+    const w = work.position(point, 3);
+    const touched = w > 0 && v128.any_true(f32x4.abs(correction) > splat(0));
+    touches.setTouched(probe - first, touched ? 1 : 0);
+    work.setPosition(point, 3, 0);
+    if (!touched) continue;
+    const amount = correction / splat(w);
+    push(beams.a(firstBeam + probes.beam(probe)), amount, 1 - probes.along(probe));
+    push(beams.b(firstBeam + probes.beam(probe)), amount, probes.along(probe));
+  }
+}
