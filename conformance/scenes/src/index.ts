@@ -2,6 +2,7 @@
  * The scenes that the command line knows by name.
  * @module scenes
  */
+
 import { arch } from "./arch.js";
 import { billiards } from "./billiards.js";
 import { bridge } from "./bridge.js";
@@ -13,6 +14,7 @@ import { dominoes } from "./dominoes.js";
 import { drop } from "./drop.js";
 import { everything } from "./everything.js";
 import { gears } from "./gears.js";
+import { crash, truss } from "./lattice.js";
 import { orbit } from "./orbit.js";
 import type { Controls, Example } from "./parts.js";
 import { pendulum } from "./pendulum.js";
@@ -54,5 +56,7 @@ export const examples: readonly Example[] = [
   cape,
   rope,
   hair,
+  truss,
+  crash,
   everything,
 ];

@@ -34,6 +34,8 @@ export function advanceBody(body: i32): void {
   settleBody(body);
   const former = rotationAt(body, s - share);
   v128.store(bodies.formerCenterAt(body), centerAt(body, s - share));
+  v128.store(bodies.velocityAt(body), scale(v128.load(bodies.velocityAt(body)), bodies.keep(body, 0)));
+  v128.store(bodies.spinAt(body), scale(v128.load(bodies.spinAt(body)), bodies.keep(body, 1)));
   addTo(bodies.offsetAt(body), scale(v128.load(bodies.velocityAt(body)), job.h(0)));
   addTo(bodies.twistAt(body), scale(v128.load(bodies.spinAt(body)), job.h(0)));
   const rotation = rotationAt(body, s);

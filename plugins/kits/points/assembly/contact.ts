@@ -28,6 +28,13 @@ import { addTo, withW } from "./vectors";
   return shift;
 }
 
+/** Corrects a position. What rounding takes from that goes to the velocity, or a short substep would lose friction. */
+/* @inline */ function nudge(point: i32, shift: v128): void {
+  const before = v128.load(work.positionAt(point));
+  v128.store(work.positionAt(point), before + shift);
+  addTo(work.velocityAt(point), scale(shift - (before + shift - before), 1 / job.h(0)));
+}
+
 /** Corrects a point, and a dynamic body, for one contact. Returns the depth that it found. */
 function solveContact(contact: i32, point: i32, radius: f32): f32 {
   const obstacle = contacts.obstacle(contact);
@@ -74,7 +81,7 @@ function solveContact(contact: i32, point: i32, radius: f32): f32 {
     contacts.setRubbed(contact, contacts.rubbed(contact) + rub);
     amount -= scale(direction, rub);
   }
-  addTo(at, scale(amount, w));
+  nudge(point, scale(amount, w));
   if (dynamic) push(body, arm, -amount);
   return depth;
 }

@@ -88,6 +88,8 @@ export const layout = {
       borneTorque: f32(4),
       /** How far it would yield to a unit thrust on each of its contacts, along and about each axis. */
       yielding: f32(8),
+      /** The shares of `velocity` and `spin` that the body's damping leaves in a substep. */
+      keep: f32(2),
       row: i32(),
       dynamic: i32(),
     }),

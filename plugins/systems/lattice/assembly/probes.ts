@@ -44,22 +44,28 @@ export function placeProbes(first: i32, end: i32, firstBeam: i32): void {
   for (let node = 0, count = nodes.count(); node < count; node++) nodes.setTouching(node, 0);
 }
 
-/* @inline */ function push(node: i32, amount: v128, weight: f32): void {
-  v128.store(work.positionAt(node), v128.load(work.positionAt(node)) + scale(amount, weight * work.position(node, 3)));
+/* @inline */ function push(node: i32, amount: v128, weight: f32, h: f32): void {
+  const before = v128.load(work.positionAt(node));
+  const shift = scale(amount, weight * work.position(node, 3));
+  const lost = shift - (before + shift - before);
+  v128.store(work.positionAt(node), before + shift);
+  v128.store(work.velocityAt(node), v128.load(work.velocityAt(node)) + lost / splat(h));
   nodes.setTouching(node, nodes.touching(node) + weight);
 }
 
 /** Hands the probes' contacts to the nodes, and takes away their mass so that the kit leaves them alone. */
-export function pushFromProbes(first: i32, end: i32, firstBeam: i32): void {
+export function pushFromProbes(first: i32, end: i32, firstBeam: i32, h: f32): void {
   for (let probe = first, point = nodes.count(); probe < end; probe++, point++) {
-    const correction = xyz(v128.load(work.positionAt(point)) - v128.load(work.predictedAt(point)));
+    // A probe's velocity was zero, and now holds what rounding took from its correction.
+    const lost = scale(v128.load(work.velocityAt(point)), h);
+    const correction = xyz(v128.load(work.positionAt(point)) - v128.load(work.predictedAt(point)) + lost);
     const w = work.position(point, 3);
     const touched = w > 0 && v128.any_true(f32x4.abs(correction) > splat(0));
     touches.setTouched(probe - first, touched ? 1 : 0);
     work.setPosition(point, 3, 0);
     if (!touched) continue;
     const amount = correction / splat(w);
-    push(beams.a(firstBeam + probes.beam(probe)), amount, 1 - probes.along(probe));
-    push(beams.b(firstBeam + probes.beam(probe)), amount, probes.along(probe));
+    push(beams.a(firstBeam + probes.beam(probe)), amount, 1 - probes.along(probe), h);
+    push(beams.b(firstBeam + probes.beam(probe)), amount, probes.along(probe), h);
   }
 }

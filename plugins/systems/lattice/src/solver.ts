@@ -18,7 +18,7 @@ interface Exports {
   storeNodes(firstPoint: number, x: number, y: number, z: number): void;
   loadProbes: ProbeTask;
   placeProbes: ProbeTask;
-  pushFromProbes: ProbeTask;
+  pushFromProbes(first: number, end: number, firstBeam: number, h: number): void;
 }
 
 const { tables } = layout;
@@ -73,7 +73,7 @@ export class LatticeSolver {
         // The nodes have collided first, or they would be pushed out twice over.
         module.calls.placeProbes(firstProbe, endProbe, first);
         bench.collide();
-        module.calls.pushFromProbes(firstProbe, endProbe, first);
+        module.calls.pushFromProbes(firstProbe, endProbe, first, bench.h);
       }
       bench.finish();
       module.calls.followNodes();

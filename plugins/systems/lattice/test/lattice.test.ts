@@ -139,9 +139,9 @@ test("a rope lets its node fly up freely, and then bears it", () => {
 
 test("a plastic beam takes up a blow as its yield times the length that it gains", () => {
   const world = createWorld({ gravity: [0, 0, 0] });
-  const bar = lattice(world, { ...hanger({ stiffness: 1e7, yield: 500 }, 10), velocities: [0, 0, 0, 0, -4, 0] });
-  run(world, 20);
-  expect(error(bar.beams[0].length - 1, 80 / 500)).toBeLessThan(0.01);
+  const bar = lattice(world, { ...hanger({ stiffness: 1e7, yield: 100 }, 10), velocities: [0, 0, 0, 0, -4, 0] });
+  run(world, 30);
+  expect(error(bar.beams[0].length - 1, 80 / 100)).toBeLessThan(0.01);
 });
 
 test.each([

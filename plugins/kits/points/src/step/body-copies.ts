@@ -138,10 +138,11 @@ export class BodyCopies {
   }
 
   private copyMass(body: number, at: number): void {
-    const { inverseMass, inverseInertia, dynamic } = this.machine.bodies.columns;
+    const { inverseMass, inverseInertia, dynamic, keep } = this.machine.bodies.columns;
     const real = this.state.bodies.columns;
     const { tensor: J } = this;
     dynamic[at] = 1;
+    for (let k = 0; k < 2; k++) keep[at + k] = 1 / (1 + real.damping[2 * body + k] * this.machine.job.columns.h[0]);
     for (let axis = 0; axis < 3; axis++) {
       inverseMass[at + axis] = real.flags[body] & (BodyFlag.lockTranslation << axis) ? 0 : 1 / real.mass[body];
     }
