@@ -5,4 +5,5 @@ export { solveDistances } from "./distances";
 export { beginSubstep, finish, loadPoints, predict, storePoints } from "./motion";
 export { listNeighbours, sortPoints } from "./neighbours";
 export { press, survey } from "./pressure";
+export { slide } from "./slide";
 export { boundPaths, sweep } from "./sweep";

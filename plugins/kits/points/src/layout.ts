@@ -67,6 +67,8 @@ export const layout = {
       start: f32(4),
       travel: f32(4),
       bend: f32(4),
+      /** From where the body is to where that path ends. */
+      mend: f32(4),
       startRotation: f32(4),
       endRotation: f32(4),
       /** The departure from that path, and its rate. */

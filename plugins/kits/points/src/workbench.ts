@@ -41,6 +41,11 @@ export interface Workbench {
   open(rows: readonly number[], substeps: number): void;
   /** Adds working points to the last open object, which collide but are not stored. The system places them. */
   extend(count: number): void;
+  /**
+   * Takes each added point, from `first` on, as the middle of a segment, with half of that in its `acceleration`. Moves
+   * it to where the segment is nearest to a collider, and writes how far, from -1 to 1, to the fourth lane there.
+   */
+  slide(first: number): void;
   /** The first working point of an open object. */
   base(row: number): number;
   /** Begins a substep: moves points under gravity, fields and damping, and moves the bodies and what is tied to them. */

@@ -1,7 +1,8 @@
-// A solid beam is a row of balls, the probes [first, end), which follow the nodes in `work`. Each borrows mass from the
-// ends of its beam, collides as any point does, and hands back the push (mass splitting, Tonge et al. 2012).
+// A solid beam is a row of balls, the probes [first, end), which follow the nodes in `work`. Each slides to
+// where its part of the beam is nearest to a collider, borrows mass from the beam's ends, collides as any point does,
+// and hands back the push (mass splitting, Tonge et al. 2012).
 import { splat } from "@trunnion/simd/lanes";
-import { scale, xyz } from "@trunnion/simd/xyz";
+import { scale, wwww, xyz } from "@trunnion/simd/xyz";
 import { BeamFlag, beams, nodes, probes, touches, work } from "layout";
 
 /** The inverse mass of a probe between two pins. With none at all it would not collide. */
@@ -24,22 +25,40 @@ export function loadProbes(first: i32, end: i32, firstBeam: i32): void {
 }
 
 /**
- * Moves the probes to their beams. Each sets out from where its last contact left it, so a beam that has yet to give
- * way all that far is pushed again. Those that touched share a node's mass among themselves.
+ * Moves each probe to the middle of its part of the beam, for `Workbench.slide`. It sets out from where its last contact
+ * left it, so a beam that has yet to give way all that far is pushed again.
  */
 export function placeProbes(first: i32, end: i32, firstBeam: i32): void {
   for (let probe = first, point = nodes.count(); probe < end; probe++, point++) {
+    const a = beams.a(firstBeam + probes.beam(probe));
+    const b = beams.b(firstBeam + probes.beam(probe));
+    const middle = between(a, b, probes.along(probe));
+    const slid = v128.load(work.accelerationAt(point));
+    const span = v128.load(work.positionAt(b)) - v128.load(work.positionAt(a));
+    v128.store(work.previousAt(point), v128.load(work.previousAt(point)) - xyz(slid * wwww(slid)));
+    v128.store(work.accelerationAt(point), scale(span, probes.leeway(probe)));
+    v128.store(work.positionAt(point), middle);
+    v128.store(work.predictedAt(point), middle);
+  }
+}
+
+/* @inline */ function alongNow(probe: i32, point: i32): f32 {
+  return probes.along(probe) + probes.leeway(probe) * work.acceleration(point, 3);
+}
+
+/** Gives the probes their masses. Those that touched in the last substep share a node's among themselves alone. */
+export function weighProbes(first: i32, end: i32, firstBeam: i32): void {
+  for (let probe = first, point = nodes.count(); probe < end; probe++, point++) {
     const beam = firstBeam + probes.beam(probe);
+    if (beams.flags(beam) & BeamFlag.broken) continue;
     const a = beams.a(beam);
     const b = beams.b(beam);
-    const along = probes.along(probe);
+    const toB = alongNow(probe, point);
+    const toA = <f32>1 - toB;
     const touched = touches.touched(probe - first) !== 0;
-    const byA = (<f32>1 - along) * work.position(a, 3) * (touched ? nodes.touching(a) : nodes.crowd(a));
-    const byB = along * work.position(b, 3) * (touched ? nodes.touching(b) : nodes.crowd(b));
-    const w = beams.flags(beam) & BeamFlag.broken ? <f32>0 : byA + byB + LEAST_MOBILITY;
-    const placed = f32x4.replace_lane(between(a, b, along), 3, w);
-    v128.store(work.positionAt(point), placed);
-    v128.store(work.predictedAt(point), placed);
+    const byA = toA * work.position(a, 3) * max(toA, touched ? nodes.touching(a) : nodes.crowd(a));
+    const byB = toB * work.position(b, 3) * max(toB, touched ? nodes.touching(b) : nodes.crowd(b));
+    work.setPosition(point, 3, byA + byB + LEAST_MOBILITY);
   }
   for (let node = 0, count = nodes.count(); node < count; node++) nodes.setTouching(node, 0);
 }
@@ -65,7 +84,7 @@ export function pushFromProbes(first: i32, end: i32, firstBeam: i32, h: f32): vo
     work.setPosition(point, 3, 0);
     if (!touched) continue;
     const amount = correction / splat(w);
-    push(beams.a(firstBeam + probes.beam(probe)), amount, 1 - probes.along(probe), h);
-    push(beams.b(firstBeam + probes.beam(probe)), amount, probes.along(probe), h);
+    push(beams.a(firstBeam + probes.beam(probe)), amount, 1 - alongNow(probe, point), h);
+    push(beams.b(firstBeam + probes.beam(probe)), amount, alongNow(probe, point), h);
   }
 }

@@ -58,7 +58,8 @@ export class Frames {
     for (const [beam, count] of probeCounts.entries()) {
       for (let probe = 1; probe <= count; probe++) {
         probes.columns.beam[at] = beam;
-        probes.columns.along[at++] = probe / (count + 1);
+        probes.columns.along[at] = (probe - 0.5) / count;
+        probes.columns.leeway[at++] = 0.5 / count;
       }
     }
     this.substeps.reset(row, 1);

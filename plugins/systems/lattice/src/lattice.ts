@@ -75,7 +75,8 @@ class Lattices extends PointSystem<Lattice, LatticeFields, LatticePlan> {
 
   protected surface(row: number): PointSurface {
     const { radius, dragArea } = this.settings(row);
-    return { radius, area: dragArea };
+    // A probe's contacts must reach over all of its part of the beam.
+    return { radius, area: dragArea, sense: this.frames.probes.count(row) > 0 ? 3 * radius : radius };
   }
 
   /** Each node is also a line of no length, so that one without beams can be picked. */

@@ -32,8 +32,8 @@ export const layout = {
         force: f64(),
       },
     }),
-    /** The balls that make a solid beam, each `along` of the way from its `a` to its `b`. */
-    probes: defineTable({ name: "probes", role: "state", columns: { beam: i32(), along: f32() } }),
+    /** The balls that make a solid beam, each within `leeway` of `along` of the way from its `a` to its `b`. */
+    probes: defineTable({ name: "probes", role: "state", columns: { beam: i32(), along: f32(), leeway: f32() } }),
     /** Whether each probe met something in the last substep. */
     touches: defineTable({ name: "touches", role: "scratch", columns: { touched: i32() } }),
     /** The beams, four in a row. Lengths are taken in 64 bits when the step begins, and only their change in 32. */

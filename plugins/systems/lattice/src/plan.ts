@@ -25,10 +25,10 @@ export function planLattice(lattice: Lattice, path: string): LatticePlan {
       throw refusal(`beams[${index}].${end}`, `expected a node from 0 to ${nodes.length - 1}, got ${beam[end]}`);
     }
     if (beam.a === beam.b) throw refusal(`beams[${index}].b`, "must be another node than a");
-    return beam.solid ? Math.max(0, Math.ceil(spanOf(positions, beam) / radius) - 1) : 0;
+    return beam.solid ? Math.ceil(spanOf(positions, beam) / (2 * radius)) : 0;
   });
   if (probeCounts.reduce((sum, count) => sum + count, 0) > MOST_PARTS) {
-    throw new TrunnionError("limit", pathTo(path, "radius"), `solid beams may add up to ${MOST_PARTS} times this`);
+    throw new TrunnionError("limit", pathTo(path, "radius"), `solid beams may add up to ${2 * MOST_PARTS} times this`);
   }
   return {
     lattice,

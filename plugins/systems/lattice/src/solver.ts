@@ -18,6 +18,7 @@ interface Exports {
   storeNodes(firstPoint: number, x: number, y: number, z: number): void;
   loadProbes: ProbeTask;
   placeProbes: ProbeTask;
+  weighProbes: ProbeTask;
   pushFromProbes(first: number, end: number, firstBeam: number, h: number): void;
 }
 
@@ -72,6 +73,8 @@ export class LatticeSolver {
       if (endProbe > firstProbe) {
         // The nodes have collided first, or they would be pushed out twice over.
         module.calls.placeProbes(firstProbe, endProbe, first);
+        bench.slide(this.nodes.count);
+        module.calls.weighProbes(firstProbe, endProbe, first);
         bench.collide();
         module.calls.pushFromProbes(firstProbe, endProbe, first, bench.h);
       }

@@ -183,7 +183,7 @@ describe.each([1e5, undefined])("with beams of %s N/m", (stiffness) => {
 
   test.each([false, true])("a ball rests on two beams if they are solid: %s", (solid) => {
     const world = createWorld();
-    const body = world.addBody({ position: [0.25, 0.25, 0], mass: 50, colliders: ball(0.25) });
+    const body = world.addBody({ position: [0.25, 0.251, 0], mass: 50, colliders: ball(0.25) });
     const corners = times(4, (i) => [i & 1, 0, 0.2 * (i >> 1) - 0.1]);
     const nodes = [...corners.map((at) => node(at)), ...corners.map(([x, , z]) => node([x, 1, z], 1, true))];
     const hangers = times(4, (a) => ({ a, b: a + 4, stiffness, damping: 1000 }));

@@ -1,5 +1,5 @@
 import type { State, SystemHost } from "@trunnion/core";
-import { BodyFlag, ContactFlag, MANIFOLD_STRIDE, NONE, vec3, worldInverseInertia } from "@trunnion/core";
+import { BodyFlag, ContactFlag, JointFlag, MANIFOLD_STRIDE, NONE, vec3, worldInverseInertia } from "@trunnion/core";
 import type { Machine } from "./machine.js";
 
 const ABSENT = BodyFlag.disabled | BodyFlag.diverged;
@@ -9,6 +9,9 @@ const WAKING_SPEED = 0.01;
 
 /** A path bends by no more than this many times the body's weight would bend it. The rest was an impact. */
 const MOST_BEND = 2;
+
+/** A body counts as flying freely while other forces are below about this share of its weight. */
+const FREE_FALL_MARGIN = 0.1;
 
 /**
  * Copies of the bodies that points meet. The rigid step has already moved each body, so a copy follows that path and
@@ -95,7 +98,7 @@ export class BodyCopies {
 
   private handMotion(body: number, at: number): void {
     const { job, bodies } = this.machine;
-    const { velocity, spin, offset, twist, borne, borneTorque } = bodies.columns;
+    const { velocity, spin, offset, twist, mend, borne, borneTorque } = bodies.columns;
     const real = this.state.bodies.columns;
     const { change } = this;
     const h = job.columns.h[0];
@@ -109,22 +112,24 @@ export class BodyCopies {
       // The rigid solver gets what the supports bore as a load for its next step.
       real.force[6 * body + axis] += toForce * borne[at + axis];
       real.force[6 * body + 3 + axis] += toForce * borneTorque[at + axis];
-      change[axis] = share * offset[at + axis];
+      change[axis] = share * offset[at + axis] + mend[at + axis];
       change[3 + axis] = share * twist[at + axis];
     }
     if (distance > 0) this.host.displace(body, change);
   }
 
   private copyPath(body: number, at: number): void {
-    const { start, travel, bend, startRotation, endRotation } = this.machine.bodies.columns;
+    const { start, travel, bend, mend, startRotation, endRotation } = this.machine.bodies.columns;
     const { origin } = this.machine.job.columns;
     const real = this.state.bodies.columns;
     const { dt, gravity } = this.state.settings;
     const moves = real.flags[body] & BodyFlag.awake;
     const [center, rotation] = moves ? [real.previousCenter, real.previousRotation] : [real.center, real.rotation];
     const most = this.isDynamic(body) ? (MOST_BEND * vec3.length(gravity) * dt * dt) / 2 : 0;
+    const overshoot = moves && this.isDynamic(body) ? this.overshootOf(body) : 0;
     for (let axis = 0; axis < 3; axis++) {
-      const gone = real.center[3 * body + axis] - center[3 * body + axis];
+      const gone = real.center[3 * body + axis] - center[3 * body + axis] - overshoot * gravity[axis];
+      mend[at + axis] = -overshoot * gravity[axis];
       start[at + axis] = center[3 * body + axis] - origin[axis];
       travel[at + axis] = gone;
       bend[at + axis] = Math.max(-most, Math.min(most, real.velocity[6 * body + axis] * dt - gone));
@@ -135,6 +140,28 @@ export class BodyCopies {
       startRotation[at + k] = (cosine < 0 ? -1 : 1) * rotation[4 * body + k];
       endRotation[at + k] = real.rotation[4 * body + k];
     }
+  }
+
+  /**
+   * A body that flies freely under semi-implicit Euler falls g dt² / 2 n too far in n substeps. A path to there would
+   * begin with a jolt, which a stiff object would feel at every step. Gives that distance over g, or 0 for another body.
+   */
+  private overshootOf(body: number): number {
+    const { center, previousCenter, velocity, gravityScale, firstJoint } = this.state.bodies.columns;
+    const { dt, gravity, substeps } = this.state.settings;
+    const joints = this.state.joints.columns;
+    for (let edge = firstJoint[body]; edge !== NONE; edge = joints.next[edge]) {
+      if (!(joints.flags[edge >> 1] & JointFlag.link)) return 0;
+    }
+    let beyond = 0;
+    for (let axis = 0; axis < 3; axis++) {
+      const gone = center[3 * body + axis] - previousCenter[3 * body + axis];
+      beyond += (gone - velocity[6 * body + axis] * dt) * gravity[axis];
+    }
+    const fall = (gravityScale[body] * dt * dt) / 2;
+    const share = 1 + beyond / (fall * vec3.dot(gravity, gravity));
+    // In one substep a body at rest would look the same.
+    return substeps > 1 && Math.abs(share - 1 / substeps) < FREE_FALL_MARGIN ? share * fall : 0;
   }
 
   private copyMass(body: number, at: number): void {

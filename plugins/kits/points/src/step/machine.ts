@@ -15,6 +15,7 @@ export interface Exports {
   finish(): void;
   collide(): number;
   measure(): void;
+  slide(first: number): void;
   survey(): number;
   press(): void;
   boundPaths(): void;

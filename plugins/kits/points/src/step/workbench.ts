@@ -87,6 +87,10 @@ export class Bench implements Workbench {
     spans.columns.end[spans.layout.stride.end * (spans.count - 1)] = work.count;
   }
 
+  slide(first: number): void {
+    this.machine.module.calls.slide(first);
+  }
+
   base(row: number): number {
     return this.bases[row];
   }
