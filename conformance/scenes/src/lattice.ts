@@ -50,7 +50,11 @@ export const truss: Example = {
     frame.join(top, top, 2.6, ([, , z]) => ({ ...steel, solid: z === 0 }));
     frame.join(bottom, bottom, 2.1, () => steel);
     frame.join(top, bottom, 2.4, () => steel);
-    const bank = (x: number) => ({ type: "static" as const, position: [x, ROAD / 2, 0], colliders: [box([12, ROAD / 2, 2])] });
+    const bank = (x: number) => ({
+      type: "static" as const,
+      position: [x, ROAD / 2, 0],
+      colliders: [box([12, ROAD / 2, 2])],
+    });
     return {
       version: 1,
       bodies: [
@@ -77,7 +81,8 @@ function panels(...boxes: [low: Vec3, high: Vec3][]): { vertices: number[]; indi
         const [column, row, a] = [i % (columns + 1), Math.floor(i / (columns + 1)), vertices.length / 3];
         const shares = { [axis]: Number(face < 3), [u]: column / columns, [w]: row / rows };
         vertices.push(...times(3, (k) => low[k] + shares[k] * (high[k] - low[k])));
-        if (column < columns && row < rows) indices.push(a, a + 1, a + columns + 1, a + 1, a + columns + 2, a + columns + 1);
+        if (column < columns && row < rows)
+          indices.push(a, a + 1, a + columns + 1, a + 1, a + columns + 2, a + columns + 1);
       }
     }
   }
@@ -103,7 +108,14 @@ export const crash: Example = {
   camera: { position: [6, 3.5, 8.5], target: [9, 0.8, 0] },
   scene() {
     const frame = new Frame();
-    const floor = frame.add(places(times(7, (i) => 0.75 * i - 2.25), [0.75, 1.35], [-0.75, 0, 0.75]), 20);
+    const floor = frame.add(
+      places(
+        times(7, (i) => 0.75 * i - 2.25),
+        [0.75, 1.35],
+        [-0.75, 0, 0.75],
+      ),
+      20,
+    );
     const body = [...floor, ...frame.add(places([0, 0.75], [2.05], [-0.75, 0, 0.75]), 10)];
     frame.join(body, body, 1.1, () => ({ stiffness: 3e6, damping: 1000, yield: 9000, hardening: 40_000 }));
 
@@ -124,9 +136,18 @@ export const crash: Example = {
     frame.join(bumper, bumper, 0.8, () => ({ stiffness: 1e6 }));
     frame.join(bumper, floor, 0.83, () => ({ stiffness: 3e5, strength: 2000 }));
     const mesh = panels(
-      [[-2.3, 0.7, -0.8], [2.3, 1.4, 0.8]],
-      [[-0.05, 1.4, -0.8], [0.8, 2.1, 0.8]],
-      [[2.48, 0.5, -0.85], [2.7, 0.8, 0.85]],
+      [
+        [-2.3, 0.7, -0.8],
+        [2.3, 1.4, 0.8],
+      ],
+      [
+        [-0.05, 1.4, -0.8],
+        [0.8, 2.1, 0.8],
+      ],
+      [
+        [2.48, 0.5, -0.85],
+        [2.7, 0.8, 0.85],
+      ],
     );
     const velocities = frame.nodes.flatMap(() => [SPEED, 0, 0]);
     const wall = { name: "wall", type: "static" as const, position: [12.5, 1.25, 0], colliders: [box([0.5, 1.25, 3])] };

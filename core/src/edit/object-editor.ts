@@ -18,7 +18,7 @@ import type { ForceSource } from "../slots/solver.js";
 import type { PreparedShape, System, SystemHost } from "../slots/system.js";
 import { JointFlag } from "../state/joints.js";
 import type { SlotPlugin, SystemPlugin } from "../wiring/plugin.js";
-import { findPlugin } from "../wiring/setup.js";
+import { findPlugin, substepsOf } from "../wiring/setup.js";
 
 const OBJECTS = defineTable({
   name: "objects",
@@ -211,6 +211,10 @@ export class ObjectEditor implements SystemHost {
     for (const row of inOrder(this.holdings.get(owner)?.joints)) {
       if (this.kernel.state.joints.columns.flags[row] & JointFlag.link) this.kernel.jointEditor.remove(row);
     }
+  }
+
+  get substeps(): number {
+    return substepsOf(this.kernel.setup);
   }
 
   wake(body: number): void {

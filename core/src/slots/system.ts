@@ -90,6 +90,8 @@ export interface System<Parsed = unknown, Fields = unknown> extends Partial<Forc
 
 /** What a system may do to the world. `owner` is the id of one of its objects. */
 export interface SystemHost {
+  /** The number of substeps in which the bodies move. */
+  readonly substeps: number;
   /** The row of a body. Refuses, naming `path`, a body that is unknown, removed or of another world. */
   bodyRow(body: BodyReference, path: string): number;
   /** The handle of the body in a row, or `undefined` for `WORLD_BODY`. */

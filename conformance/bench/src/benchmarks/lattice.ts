@@ -9,7 +9,14 @@ const MASS = 1;
 const CELL = 0.25;
 
 /** Three edges and three diagonals from each node, which make every cell rigid. */
-const BRACES = [[1, 0, 0], [0, 1, 0], [0, 0, 1], [1, 1, 0], [0, 1, 1], [1, 0, 1]];
+const BRACES = [
+  [1, 0, 0],
+  [0, 1, 0],
+  [0, 0, 1],
+  [1, 1, 0],
+  [0, 1, 1],
+  [1, 0, 1],
+];
 
 export function timeBlock(side: number): { ms: number; beams: number; substeps: number } {
   const cells = Array.from({ length: side * side * side }, (_, i) =>

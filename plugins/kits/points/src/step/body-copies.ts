@@ -148,7 +148,8 @@ export class BodyCopies {
    */
   private overshootOf(body: number): number {
     const { center, previousCenter, velocity, gravityScale, firstJoint } = this.state.bodies.columns;
-    const { dt, gravity, substeps } = this.state.settings;
+    const { dt, gravity } = this.state.settings;
+    const { substeps } = this.host;
     const joints = this.state.joints.columns;
     for (let edge = firstJoint[body]; edge !== NONE; edge = joints.next[edge]) {
       if (!(joints.flags[edge >> 1] & JointFlag.link)) return 0;
