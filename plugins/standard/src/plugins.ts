@@ -16,6 +16,7 @@ export { gjk } from "@trunnion/gjk";
 export { grid } from "@trunnion/grid";
 export { hybrid } from "@trunnion/hybrid";
 export { impulses } from "@trunnion/impulses";
+export * from "@trunnion/lattice";
 export { type LcpSolver, type LcpTally, lcp } from "@trunnion/lcp";
 export { octree } from "@trunnion/octree";
 export { pbd } from "@trunnion/pbd";
