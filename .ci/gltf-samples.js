@@ -40,8 +40,12 @@ function factsOf({ bodies, joints }) {
     staticColliders: ofType("static").flatMap(solidsOf).length,
     meshTriangles: shapes.reduce((sum, { indices = [] }) => sum + indices.length / 3, 0),
     // Where no one type holds all that a node's joint says, further joints follow the first.
-    joints: tally(joints.filter(({ extras }, at) => extras.node !== joints[at - 1]?.extras.node).map(({ type }) => type)),
-    drives: joints.flatMap(({ linear = [], angular = [], ...joint }) => [joint, ...linear, ...angular]).filter(({ motor }) => motor).length,
+    joints: tally(
+      joints.filter(({ extras }, at) => extras.node !== joints[at - 1]?.extras.node).map(({ type }) => type),
+    ),
+    drives: joints
+      .flatMap(({ linear = [], angular = [], ...joint }) => [joint, ...linear, ...angular])
+      .filter(({ motor }) => motor).length,
     triggers: tally(triggers.map(({ shape }) => shape.type)),
     compoundTriggers: bodies.filter(isCompound).length,
   };
@@ -49,7 +53,10 @@ function factsOf({ bodies, joints }) {
 
 async function assertValid({ bytes }) {
   const { issues } = await validator.validateBytes(bytes);
-  assert.deepEqual(issues.messages.filter(({ severity }) => severity === 0), []);
+  assert.deepEqual(
+    issues.messages.filter(({ severity }) => severity === 0),
+    [],
+  );
 }
 
 function hashAfter(scene, steps) {

@@ -2,7 +2,7 @@ import { mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from "node
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { TrunnionError } from "trunnion";
-import { readGltf } from "trunnion/gltf";
+import { createBaker, readGltf } from "trunnion/gltf";
 import { afterAll, expect, test } from "vitest";
 import { body, CORNERS, FACES, gltf, parse, TETRAHEDRON, tetrahedron } from "./files.js";
 
@@ -96,4 +96,18 @@ test("nodes may nest to any depth", async () => {
   const chain = Array.from({ length: 20_000 }, (_, node) => ({ children: [node + 1], translation: [0, 1, 0] }));
   const { scene } = await parse(gltf([...chain, body({ collider: { shape: 0 } })]));
   expect(scene.bodies[0].position).toEqual([0, 20_000, 0]);
+});
+
+test.each(["../outside.png", `file://${join(outer, "outside.png")}`])("an image at %s is refused", async (uri) => {
+  await expect(readWithBuffer("my%20data/inside.bin", { images: [{ uri }] })).rejects.toThrow(
+    /images\[0\]\.uri: .* folder/,
+  );
+});
+
+test.each([
+  ["link.bin", "leads out of the file's folder"],
+  ["missing.png", "no such file"],
+])("the image %s is refused when a bake starts", async (uri, message) => {
+  const input = await readWithBuffer("my%20data/inside.bin", { images: [{ uri }] });
+  await expect(createBaker({ input })).rejects.toThrow(new RegExp(`images\\[0\\]\\.uri: .*${message}`));
 });

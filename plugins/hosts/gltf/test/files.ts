@@ -43,3 +43,49 @@ export function tetrahedron(uri = `data:application/octet-stream;base64,${TETRAH
     buffers: [{ uri: uri ?? undefined, byteLength: TETRAHEDRON.length }],
   };
 }
+
+export const khr = (parts, node = {}) => ({ ...node, extensions: { KHR_physics_rigid_bodies: parts } });
+export const SHAPED = { collider: { geometry: { shape: 0 } } };
+
+/** As {@link gltf}, with the KHR extensions. */
+export function khrFile(nodes, { shapes = [SPHERE], physicsMaterials, collisionFilters, physicsJoints, ...rest } = {}) {
+  const extensions = {
+    KHR_implicit_shapes: { shapes },
+    KHR_physics_rigid_bodies: { physicsMaterials, collisionFilters, physicsJoints },
+  };
+  const names = Object.keys(extensions);
+  return { asset: { version: "2.0" }, extensionsUsed: names, extensionsRequired: names, extensions, nodes, ...rest };
+}
+
+/** The fields of a file with an accessor for each `[type, numbers]`, of floats unless it gives an array of bytes. */
+export function accessorsOf(...lists) {
+  const arrays = lists.map(([, numbers]) => (numbers instanceof Uint8Array ? numbers : Float32Array.from(numbers)));
+  return {
+    accessors: lists.map(([type, numbers], bufferView) => {
+      const width = { SCALAR: 1, VEC2: 2, VEC3: 3, VEC4: 4, MAT4: 16 }[type];
+      const bound = (pick) =>
+        Array.from({ length: width }, (_, k) => pick(...arrays[bufferView].filter((_, at) => at % width === k)));
+      const componentType = numbers instanceof Uint8Array ? 5121 : 5126;
+      return {
+        bufferView,
+        type,
+        componentType,
+        count: numbers.length / width,
+        min: bound(Math.min),
+        max: bound(Math.max),
+      };
+    }),
+    bufferViews: arrays.map(({ byteLength }, buffer) => ({ buffer, byteLength })),
+    buffers: arrays.map(({ buffer, byteLength }) => ({
+      byteLength,
+      uri: `data:application/octet-stream;base64,${Buffer.from(buffer).toString("base64")}`,
+    })),
+  };
+}
+
+export const bytesOf = (file) => Buffer.from(JSON.stringify(file));
+
+export function run(world, steps) {
+  for (let step = 0; step < steps; step++) world.step();
+  return world;
+}

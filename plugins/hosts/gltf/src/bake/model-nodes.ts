@@ -6,8 +6,7 @@ import { PHYSICS_EXTENSIONS } from "../physics/dialects.js";
 import type { Model } from "../scene/build.js";
 import { isRecord } from "../scene/supplement.js";
 import type { Warnings } from "../warnings.js";
-import type { DraftFile } from "../write/draft-file.js";
-import { poseFields } from "../write/scene-writer.js";
+import { type DraftFile, poseFields } from "../write/draft-file.js";
 import type { Budget } from "./budget.js";
 import type { Clip } from "./clip.js";
 import type { BakedBody } from "./frame.js";
@@ -123,7 +122,7 @@ export class ModelNodes {
       const { stretch } = inParent ? node.local : node.placement;
       if (!inParent && parent) {
         file.nodes[parent.index].children = file.nodes[parent.index].children?.filter((child) => child !== index);
-        file.scene.nodes.push(index);
+        file.defaultScene().nodes.push(index);
       }
       if (!isDiagonal(stretch))
         warnings.about(index)("a node that is animated cannot be sheared, so it loses its shear");

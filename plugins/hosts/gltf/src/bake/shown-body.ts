@@ -1,7 +1,6 @@
 import type { Geometry } from "@trunnion/shapes";
-import type { DraftFile } from "../write/draft-file.js";
+import { type DraftFile, poseFields } from "../write/draft-file.js";
 import { type Looks, type Paint, PLAIN, paintOf } from "../write/looks.js";
-import { poseFields } from "../write/scene-writer.js";
 import type { Budget } from "./budget.js";
 import type { Clip } from "./clip.js";
 import type { BakedBody, BakedCollider } from "./frame.js";

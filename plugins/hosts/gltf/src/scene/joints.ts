@@ -73,8 +73,11 @@ export function describeJoints(assembly: Assembly): (JointDescription & { place?
     if (!node.joint) return [];
     const supplement = supplementOf(node, "joint");
     const stale = (): void =>
-      assembly.warnings.about(node.index)("its joint has changed since it was written, so its exact terms are ignored");
+      assembly.warnings.about(node.index)(
+        "its joint has changed or moved since it was written, so its exact terms are ignored",
+      );
     const parts = describeJoint(node, byIndex.get(node.joint.connectedNode), node.joint, assembly);
-    return supplemented(parts, supplement, stale).map((part) => ({ ...part, place: supplement?.place }));
+    const frames = [node.placement, assembly.hierarchy.at(node.joint.connectedNode).placement];
+    return supplemented(parts, supplement, frames, stale).map((part) => ({ ...part, place: supplement?.place }));
   });
 }

@@ -75,10 +75,14 @@ export function checksumOf(entries: readonly object[]): number {
   return sum >>> 0;
 }
 
-/** Applies a supplement to the entries that one node gives. `stale` is called if the node has changed since it was written. */
+/**
+ * Applies a supplement to the entries that one node gives. `stale` is called if they have changed since it was written,
+ * or the `frames` of a joint have moved, as its exact terms may be in world space.
+ */
 export function supplemented<Entry extends Labels>(
   entries: Entry[],
   supplement: Supplement | undefined,
+  frames: readonly object[] = [],
   stale?: () => void,
 ): Entry[] {
   if (!supplement || entries.length === 0) return entries;
@@ -89,7 +93,7 @@ export function supplemented<Entry extends Labels>(
     extras: isRecord(extras) ? { ...extras, ...(entry.extras as object) } : extras,
   }));
   if (!exact) return extended;
-  if (exact.of !== checksumOf(extended)) {
+  if (exact.of !== checksumOf([...extended, ...frames])) {
     stale?.();
     return extended;
   }

@@ -8,7 +8,7 @@ import {
   ImageUtils,
   type JSONDocument,
 } from "@gltf-transform/core";
-import { TrunnionError } from "@trunnion/core";
+import { type Frame, TrunnionError } from "@trunnion/core";
 import type { Container } from "../file/container.js";
 import { lookUp } from "../file/format.js";
 import { SealedIO } from "../file/sealed-io.js";
@@ -25,6 +25,15 @@ const MESHOPT = ["EXT_meshopt_compression", "KHR_meshopt_compression"];
 type Lists = {
   [Key in keyof GLTF.IGLTF as GLTF.IGLTF[Key] extends unknown[] | undefined ? Key : never]-?: GLTF.IGLTF[Key];
 };
+
+/** The fields of a node for a pose, without those that are at their defaults. */
+export function poseFields({ position, rotation }: Frame): GLTF.INode {
+  const [translation, turn] = [position, rotation].map((numbers) => Array.from((numbers ?? []) as number[]));
+  return {
+    ...(translation.some(Boolean) && { translation }),
+    ...(turn.slice(0, 3).some(Boolean) && { rotation: turn }),
+  };
+}
 
 /** Lets glTF-Transform pack JSON that it has not written itself. */
 class PackingIO extends SealedIO {
@@ -68,6 +77,7 @@ export class DraftFile {
       .then((value): GLTF.IGLTF => structuredClone(value))
       .catch(refuseDepth);
     Object.assign(file.json, copy, { buffers: file.json.buffers, asset: { ...copy.asset, ...file.json.asset } });
+    file.defaultScene();
     // A buffer without bytes is where a decoder puts what it has unpacked.
     const moves = buffers.map((bytes, place) =>
       bytes
@@ -104,7 +114,7 @@ export class DraftFile {
   }
 
   /** The default scene. A file without one gets one of the nodes that have no parent. */
-  get scene(): GLTF.IScene {
+  defaultScene(): GLTF.IScene {
     const { json } = this;
     if (!json.scenes?.length) {
       const children = new Set(this.nodes.flatMap((node) => node.children ?? []));
@@ -126,7 +136,7 @@ export class DraftFile {
   /** Adds a node below another, or to the scene. */
   addNode(node: GLTF.INode, parent?: number): number {
     if (parent !== undefined) this.nodes[parent].children ??= [];
-    const siblings = parent === undefined ? this.scene.nodes : this.nodes[parent].children;
+    const siblings = parent === undefined ? this.defaultScene().nodes : this.nodes[parent].children;
     const place = this.add("nodes", node);
     siblings?.push(place);
     return place;

@@ -1,4 +1,4 @@
-import { type AxisDescription, atan2, type JointDescription, LIMITS, type Range, vec3 } from "@trunnion/core";
+import { type AxisDescription, atan2, type JointDescription, LIMITS, quat, type Range, vec3 } from "@trunnion/core";
 
 /** A drive has no way to hold a velocity outright, so it reaches it within a microsecond (1/s). */
 const FIRM = 1e6;
@@ -54,14 +54,19 @@ class Entry {
   }
 }
 
-function rotationVector(rotation: readonly number[]): number[] {
-  const sine = vec3.length(rotation);
-  return vec3.scale(rotation, sine && ((rotation[3] < 0 ? -2 : 2) * atan2(sine, Math.abs(rotation[3]))) / sine);
+/** The twist about X, and the Y and Z parts of the swing that follows it. */
+function anglesOf(rotation: readonly number[]): number[] {
+  const [x, y, z, w] = rotation[3] < 0 ? rotation.map((part) => -part) : rotation;
+  const twist = 2 * atan2(x, w);
+  const swing = quat.multiply([x, y, z, w], quat.fromAxisAngle([1, 0, 0], -twist));
+  const sine = vec3.length(swing);
+  const scale = sine && (2 * atan2(sine, swing[3])) / sine;
+  return [twist, scale * swing[1], scale * swing[2]];
 }
 
 /** A ball's motor for each of its angles. One with numbers drives only the twist. */
 function ballAxes(motor: Motor | undefined, twist?: Range): AxisDescription[] {
-  const targets = Array.isArray(motor?.target) ? rotationVector(motor.target) : undefined;
+  const targets = Array.isArray(motor?.target) ? anglesOf(motor.target) : undefined;
   const velocities = Array.isArray(motor?.velocity) ? motor.velocity : undefined;
   return AXES.map((axis) => {
     const part =

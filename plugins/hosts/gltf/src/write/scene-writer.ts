@@ -2,21 +2,17 @@ import type { GLTF } from "@gltf-transform/core";
 import {
   type Body,
   type BodyDescription,
-  type Frame,
   type JointDescription,
   type Labels,
   quote,
   type Scene,
-  TrunnionError,
   type World,
 } from "@trunnion/core";
 import { loadScene } from "@trunnion/standard";
-import { openContainer } from "../file/container.js";
-import { buildModel } from "../scene/build.js";
-import { isRecord, SUPPLEMENT_VERSION } from "../scene/supplement.js";
+import { SUPPLEMENT_VERSION } from "../scene/supplement.js";
 import type { GltfWarning } from "../warnings.js";
-import { DraftFile } from "./draft-file.js";
-import { exactTerms } from "./exact.js";
+import { DraftFile, poseFields } from "./draft-file.js";
+import { addExactTerms, type Written } from "./exact.js";
 import { describeCollider, isFiltered } from "./khr-colliders.js";
 import { describeJoint, type FramedJoint, unsaidOfJoint } from "./khr-joints.js";
 import { KhrLists } from "./khr-lists.js";
@@ -33,20 +29,6 @@ const UNSAID = {
 const USUAL_GRAVITY = [0, -9.81, 0];
 
 type Role = keyof typeof UNSAID;
-
-interface Written {
-  readonly original: Labels;
-  readonly supplement: Record<string, unknown>;
-}
-
-/** The fields of a node for a pose, without those that are at their defaults. */
-export function poseFields({ position, rotation }: Frame): GLTF.INode {
-  const [translation, turn] = [position, rotation].map((numbers) => Array.from((numbers ?? []) as number[]));
-  return {
-    ...(translation.some(Boolean) && { translation }),
-    ...(turn.slice(0, 3).some(Boolean) && { rotation: turn }),
-  };
-}
 
 /** Typed arrays become plain ones. An infinite limit is no limit. */
 const asJson = (scene: Scene): Scene =>
@@ -87,7 +69,7 @@ class SceneWriter {
   async write(): Promise<GltfWarning[]> {
     const { file, scene, world } = this;
     const { gravity, dt, sleep, config, objects = [], bodies = [], joints = [] } = scene;
-    const root = file.scene;
+    const root = file.defaultScene();
     for (const [place, body] of world.bodies.entries()) this.addBody(body, bodies[place], place);
     const nodeless: object[] = [];
     const framed = (world.joints.length > 0 ? (world.toScene().joints ?? []) : []).values();
@@ -99,7 +81,7 @@ class SceneWriter {
     const extensions = this.lists.describe();
     if (Object.keys(extensions).length > 0) file.json.extensions = extensions;
     file.json.extensionsUsed = ["KHR_implicit_shapes", "KHR_physics_rigid_bodies"];
-    await this.addExactTerms();
+    await addExactTerms(file, this.written);
     const lists = { ...(objects.length > 0 && { objects }), ...(nodeless.length > 0 && { joints: nodeless }) };
     root.extras = { trunnion: { version: SUPPLEMENT_VERSION, gravity, dt, sleep, config, ...lists } };
     const kinds = [...new Set(objects.map(({ type }) => `objects of the type ${quote(type)}`))];
@@ -162,7 +144,9 @@ class SceneWriter {
       { joint: attachment },
       parent,
     );
-    (this.written.get(node) as Written).supplement.place = place;
+    const written = this.written.get(node) as Written;
+    written.supplement.place = place;
+    written.frames = [node, connectedNode];
     for (const field of unsaidOfJoint(joint)) this.noteUnsaid(field, node);
   }
 
@@ -178,33 +162,6 @@ class SceneWriter {
     // The mass says what the density comes to.
     for (const [field] of unsaid) if (field !== "density") this.noteUnsaid(field, node);
     return node;
-  }
-
-  /** Reads the file as it stands, and adds what it takes to read it as the scene was. */
-  private async addExactTerms(): Promise<void> {
-    const { scene } = await buildModel(await openContainer(await this.file.encode("glb")), {});
-    const { bodies = [], joints = [] } = scene;
-    const read = new Map<number, Labels[]>();
-    for (const entry of [...bodies, ...bodies.flatMap(({ colliders = [] }) => colliders), ...joints]) {
-      remembered(read, (entry.extras as { node: number }).node, () => []).push(entry);
-    }
-    for (const [node, { original, supplement }] of this.written) {
-      const entries = read.get(node);
-      if (!entries) {
-        throw new TrunnionError(
-          "unsupported",
-          "",
-          `${quote(this.file.nodes[node].name)} is too thin for the 32 bits of glTF`,
-        );
-      }
-      const { node: _, ...extras } = isRecord(original.extras) ? original.extras : ({} as Record<string, unknown>);
-      supplement.extras = isRecord(original.extras)
-        ? Object.keys(extras).length > 0
-          ? extras
-          : undefined
-        : original.extras;
-      supplement.exact = exactTerms(original, entries);
-    }
   }
 
   private noteUnsaid(field: string, node: number): void {
