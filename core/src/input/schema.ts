@@ -76,6 +76,25 @@ function boundedVector(limit: number): Schema<Vec3Like, Vec3> {
   }, numbersJson(3));
 }
 
+function list<Item extends v.GenericSchema>(
+  item: Item,
+  most: number,
+  least = 0,
+): Schema<readonly v.InferInput<Item>[], v.InferOutput<Item>[]> {
+  const array = v.array(item);
+  const counted = readerSchema((value, path) => {
+    const { length } = value as unknown[];
+    if (length > most) throw new TrunnionError("limit", path, `has ${length} entries; the limit is ${most}`);
+    throw new TrunnionError("invalid-value", path, `has ${length} entries, and needs at least ${least}`);
+  }, {});
+  const run: (typeof array)["~run"] = (dataset, config) => {
+    const { value } = dataset;
+    const fits = !Array.isArray(value) || (value.length >= least && value.length <= most);
+    return fits ? array["~run"](dataset, config) : (counted["~run"](dataset, config) as never);
+  };
+  return { ...array, "~run": run } as never;
+}
+
 /** Schemas for the fields of descriptions, to use within valibot's `strictObject`, `optional`, `array` and so on. */
 export const fields = {
   finite: number("a finite number", (value) => Math.abs(value) <= LARGEST_NUMBER, { type: "number" }),
@@ -103,6 +122,8 @@ export const fields = {
   /** A flat array or typed array of at most `limit` finite numbers, in groups of `group`. Gives a copy. */
   numbers: (group: number, limit: number): Schema<ArrayLike<number>, Float64Array> =>
     readerSchema((value, path) => readNumbers(value, path, group, limit), { type: "array", items: { type: "number" } }),
+  /** An array of `least` [0] to `most` items. Its length is checked before any item is. */
+  list,
   /** The name or the handle of a body. `SystemHost.bodyRow` finds it. */
   body: readerSchema<BodyReference, BodyReference>(
     (value, path) => {

@@ -4,6 +4,7 @@
  * @module joints
  */
 
+export { JointCoordinates } from "./coordinates.js";
 export { IntegratorTraits } from "./integrator-traits.js";
 export { ConstraintIslands } from "./islands.js";
 export { ContactProjection } from "./positions/contact-projection.js";

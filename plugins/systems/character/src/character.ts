@@ -178,7 +178,8 @@ class Characters implements System<Parsed, CharacterFields> {
         return Array.from({ length: columns.hitCount[row] }, (_, i) => stepper.contacts.read(row, i) ?? []).flat();
       },
       move: (value) => {
-        const row = entry.edit();
+        // Another system may steer it during a step.
+        const { row } = entry;
         columns.walk.set(parse(velocity, value, "velocity"), 3 * row);
       },
       jump: (value) => this.jump(entry.edit(), parse(speed, value, "speed")),

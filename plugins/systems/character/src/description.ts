@@ -119,7 +119,7 @@ export const schema = v.strictObject({
   up: v.optional(fields.direction, [0, 1, 0]),
   heading: v.optional(angle, 0),
   shape: v.optional(v.picklist(SHAPES), "capsule"),
-  points: v.optional(v.pipe(v.array(fields.vector), v.maxLength(1000, "may hold at most 1000 points"))),
+  points: v.optional(fields.list(fields.vector, 1000)),
   offset: v.optional(fields.between(1e-5, 1), 0.01),
   mass: v.optional(fields.between(1e-6, 1e9), 80),
   maxForce: v.optional(fields.between(0, 1e12), 1000),

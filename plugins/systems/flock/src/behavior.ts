@@ -7,6 +7,8 @@ export interface FlockAgent {
   readonly index: number;
   readonly position: Vector;
   readonly velocity: Vector;
+  /** The velocities that the behaviours so far have given to `head`, as a mean by weight. Zero without any. */
+  readonly course: Vector;
   /** Writes to `out` the acceleration, within `maxForce`, that tends to `speed` along `direction`, of any length. */
   head(direction: Vector, speed: number, out: Vector): void;
 }

@@ -55,7 +55,10 @@ export class Feelers {
     const { caster, hit, reach } = this;
     const { id, pose, shape: shapeRow } = this.state.colliders.columns;
     const shape = this.library.rows[shapeRow[collider]] as Shape;
-    if (!caster.sees(collider) || !this.tests.closestPoint(shape, pose, 7 * collider, caster.probe.origin, reach, hit)) {
+    if (
+      !caster.sees(collider) ||
+      !this.tests.closestPoint(shape, pose, 7 * collider, caster.probe.origin, reach, hit)
+    ) {
       return reach;
     }
     if (this.counts(hit) && (this.found === NONE || hit.distance < reach || id[collider] < id[this.found])) {

@@ -27,7 +27,7 @@ class Flocks extends PointSystem<Flock, FlockFields> {
   private readonly scratch = new Scratch();
 
   constructor(services: Services, behaviors: Behaviors) {
-    super("flock", services, { reshaping: ["vertices", "bodies"], tuning: TUNING });
+    super("flock", services, { tuning: TUNING });
     this.helm = new Helm(services, this.bench, behaviors);
   }
 
@@ -36,8 +36,14 @@ class Flocks extends PointSystem<Flock, FlockFields> {
   }
 
   override change(row: number, flock: Flock, field: string): void {
-    const other = field === "vertices" ? { bodies: undefined } : field === "bodies" ? { vertices: undefined } : {};
-    super.change(row, this.resolve({ ...flock, ...other }, ""), field);
+    const given = { ...flock };
+    if (field === "vertices" || field === "bodies") {
+      given[field === "vertices" ? "bodies" : "vertices"] = undefined;
+      given.positions = undefined;
+      const size = given.vertices?.length ?? 3 * (given.bodies?.length ?? 0);
+      if (size !== given.velocities?.length) given.velocities = undefined;
+    }
+    super.change(row, this.resolve(given, ""), field);
     if (field !== "behaviors") return;
     this.host.unlink(this.idOf(row));
     this.link(row);
@@ -163,7 +169,12 @@ class Flocks extends PointSystem<Flock, FlockFields> {
 const samples = (): Sample[] => [
   {
     bodies: [
-      { name: "ball", position: [4, 0, 0], velocity: [0, 4, 1], colliders: [{ shape: { type: "sphere", radius: 0.2 } }] },
+      {
+        name: "ball",
+        position: [4, 0, 0],
+        velocity: [0, 4, 1],
+        colliders: [{ shape: { type: "sphere", radius: 0.2 } }],
+      },
       { name: "puck", position: [0, 0, 5], mass: 2, gravityScale: 0 },
       { type: "static", position: [2, 0, 0], colliders: [{ shape: { type: "capsule", radius: 0.4, halfHeight: 1 } }] },
     ],
@@ -183,7 +194,17 @@ const samples = (): Sample[] => [
         type: "flock",
         bodies: ["puck"],
         plane: [0, 1, 0],
-        behaviors: [{ type: "path", points: [[0, 0, 5], [3, 0, 6], [0, 0, 9]], closed: true }],
+        behaviors: [
+          {
+            type: "path",
+            points: [
+              [0, 0, 5],
+              [3, 0, 6],
+              [0, 0, 9],
+            ],
+            closed: true,
+          },
+        ],
       },
     ],
   },

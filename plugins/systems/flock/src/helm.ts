@@ -1,6 +1,6 @@
 import { Vector } from "@trunnion/collision";
 import type { Services, State, SystemHost, TableOf } from "@trunnion/core";
-import { NONE, parse, readVector, STATE, SYSTEM_HOST, TABLES, TrunnionError } from "@trunnion/core";
+import { NONE, parse, readVector, Scratch, STATE, SYSTEM_HOST, TABLES, TrunnionError } from "@trunnion/core";
 import type { Workbench } from "@trunnion/points";
 import { defineModule, type SimdInstance } from "@trunnion/simd";
 import type { FlockAgent, FlockNeighbors, FlockView, Steer } from "./behavior.js";
@@ -26,6 +26,9 @@ class Agent implements FlockAgent {
   index = 0;
   readonly position = new Vector();
   readonly velocity = new Vector();
+  readonly course = new Vector();
+  /** What `head` was last asked for. */
+  readonly wanted = new Vector();
   plane: Vector | undefined;
   maxForce = 0;
   /** One over the response time. */
@@ -33,7 +36,7 @@ class Agent implements FlockAgent {
 
   head(direction: Vector, speed: number, out: Vector): void {
     const length = flatten(out.copy(direction), this.plane).length();
-    out.difference(out.scaled(out, length > 0 ? speed / length : 0), this.velocity);
+    out.difference(this.wanted.scaled(out, length > 0 ? speed / length : 0), this.velocity);
     truncate(out.scaled(out, this.rate), this.maxForce);
   }
 }
@@ -56,6 +59,10 @@ export class Helm {
   private readonly agent = new Agent();
   private readonly wish = new Vector();
   private readonly total = new Vector();
+  private readonly scratch = new Scratch();
+  /** For each agent, the weighted sum of the velocities that were wanted, and the sum of their weights. */
+  private courses: Float64Array = new Float64Array(0);
+  private weights: Float64Array = new Float64Array(0);
 
   constructor(
     services: Services,
@@ -75,6 +82,8 @@ export class Helm {
   steer(flock: Readonly<Flock>, age: number, crew: Crew, out: Float64Array): void {
     const view = this.viewOf(flock, age, crew);
     out.fill(0);
+    this.courses = this.scratch.float64("courses", out.length).fill(0, 0, out.length);
+    this.weights = this.scratch.float64("weights", out.length / 3).fill(0, 0, out.length / 3);
     for (const overrules of [false, true]) {
       for (const options of flock.behaviors) {
         try {
@@ -93,14 +102,21 @@ export class Helm {
   }
 
   private add(steer: Steer, weight: number, overrules: boolean, crew: Crew, out: Float64Array): void {
-    const { agent, wish, total } = this;
+    const { agent, wish, total, courses, weights } = this;
     for (let index = 0, at = 0; at < out.length; index++, at += 3) {
       agent.index = index;
       agent.position.read(crew.position, at);
       flatten(agent.velocity.read(crew.velocity, at), agent.plane);
+      agent.course.scaled(total.read(courses, at), weights[index] > 0 ? 1 / weights[index] : 0);
+      agent.wanted.set(0, 0, 0);
       steer(agent, wish.set(0, 0, 0));
+      if (weight > 0 && agent.wanted.dot(agent.wanted) > 0) {
+        total.along(total, agent.wanted, weight).write(courses, at);
+        weights[index] += weight;
+      }
       const squared = wish.dot(wish);
-      if (!(squared < Infinity)) throw new TrunnionError("invalid-value", "behaviors", "one gave no finite acceleration");
+      if (!(squared < Infinity))
+        throw new TrunnionError("invalid-value", "behaviors", "one gave no finite acceleration");
       if (squared === 0) continue;
       total.read(out, at);
       if (overrules) truncate(total.along(total, wish, Math.max(-total.dot(wish), 0) / squared), agent.maxForce);
@@ -124,7 +140,10 @@ export class Helm {
         if (!isBody(target)) return { position: position.read(readVector(target, "target"), 0), velocity };
         const body = this.host.bodyRow(target, "target");
         const { columns } = this.state.bodies;
-        return { position: position.read(columns.center, 3 * body), velocity: velocity.read(columns.velocity, 6 * body) };
+        return {
+          position: position.read(columns.center, 3 * body),
+          velocity: velocity.read(columns.velocity, 6 * body),
+        };
       },
       neighbors: (within) => {
         const found = searches.get(within) ?? this.search(parse(distance, within, "radius"), flock.maxNeighbors);

@@ -3,5 +3,11 @@
  * @module flock
  */
 export type { FlockAgent, FlockBehavior, FlockNeighbors, FlockView, Steer } from "./behavior.js";
-export type { BehaviorDescription, FlockDescription, FlockFields, FlockSettings, SteeringTarget } from "./description.js";
+export type {
+  BehaviorDescription,
+  FlockDescription,
+  FlockFields,
+  FlockSettings,
+  SteeringTarget,
+} from "./description.js";
 export { flock, flockWith } from "./flock.js";

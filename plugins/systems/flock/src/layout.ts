@@ -7,6 +7,10 @@ export const layout = {
     neighbourhoods: NEIGHBOURHOODS,
     neighbours: NEIGHBOURS,
     /** For each agent, as `FlockNeighbors` has them. */
-    sums: defineTable({ name: "sums", role: "scratch", columns: { center: f32(4), velocity: f32(4), crowding: f32(4) } }),
+    sums: defineTable({
+      name: "sums",
+      role: "scratch",
+      columns: { center: f32(4), velocity: f32(4), crowding: f32(4) },
+    }),
   },
 } as const;

@@ -145,7 +145,7 @@ export interface RagdollBone {
 
 /** What the handle of a ragdoll has. */
 export interface RagdollFields extends RagdollSettings {
-  /** Assigning them makes new bodies, at rest in the new pose. */
+  /** Assigning them makes new bodies. It keeps its pose only if the names, parents and poses at rest are the same. */
   bones: readonly BoneDescription[];
   /** The mix of `target` and physics. Assigning it puts the bodies there at once. */
   get pose(): BonePose[];

@@ -45,14 +45,19 @@ export function fleshOut(skeleton: Skeleton, rest: readonly Pose[], path: string
     ends[bone] = solid[bone] ? [bone] : bodies.length > 0 ? bodies : [furthest];
   }
 
-  return bones.map(({ capsules: given }, bone) => {
-    if (!solid[bone]) return undefined;
+  const flesh: (Flesh | undefined)[] = bones.map(() => undefined);
+  for (const bone of order.filter((bone) => solid[bone]).reverse()) {
     const tips = endsOf(bone).map((end) => pointIn(rest[bone], rest[end].position));
-    const capsules = given ?? capsulesTo(tips, Math.max(LEAST_GIRTH * longest, 1e-5));
+    const girths = endsOf(bone).map((end) => flesh[end]?.capsules[0].radius ?? 0);
+    // A trunk is as thick as its branches together, as Leonardo saw in trees. A thin one could not hold them.
+    const trunk = Math.min(Math.sqrt(girths.reduce((sum, r) => sum + r * r, 0)), 2 * Math.max(0, ...girths));
+    const capsules =
+      bones[bone].capsules ?? capsulesTo(tips, Math.max(LEAST_GIRTH * longest, Math.min(trunk, longest / 3), 1e-5));
     const points = tips.length > 0 ? tips : capsules.map(({ from, to }) => vec3.add(from, to));
     const sum = points.reduce(vec3.add, [0, 0, 0]);
-    return { capsules, reach: vec3.length(sum) > 1e-6 * longest ? sum : [0, 0, 0] };
-  });
+    flesh[bone] = { capsules, reach: vec3.length(sum) > 1e-6 * longest ? sum : [0, 0, 0] };
+  }
+  return flesh;
 }
 
 function chooseBodies(skeleton: Skeleton, isLong: (bone: number) => boolean, path: string): boolean[] {
@@ -87,8 +92,11 @@ function capsulesTo(tips: Vec3[], leastRadius: number): Capsule[] {
   });
 }
 
-export function volumeOf({ from, to, radius }: Capsule): number {
-  return Math.PI * radius * radius * (vec3.length(vec3.sub(to, from)) + (4 / 3) * radius);
+/** A bone's capsules mostly share an end, so the caps of only one count. */
+export function volumeOf(capsules: readonly Capsule[]): number {
+  const lengthOf = ({ from, to, radius }: Capsule, index: number): number =>
+    vec3.length(vec3.sub(to, from)) + (index === 0 ? (4 / 3) * radius : 0);
+  return capsules.reduce((sum, each, index) => sum + Math.PI * each.radius * each.radius * lengthOf(each, index), 0);
 }
 
 export function colliderOf({ from, to, radius }: Capsule): ColliderDescription {

@@ -3,21 +3,25 @@ import type { ObjectEntry, Sample, Services, System, SystemPlugin } from "@trunn
 import { defineSystem, NONE, parse, SHAPE_LIBRARY, SHAPE_TESTS, STATE, SYSTEM_HOST, TABLES } from "@trunnion/core";
 import type { RagdollBone, RagdollDescription, RagdollFields } from "./description.js";
 import { Editor } from "./editor.js";
+import { Mender } from "./mender.js";
 import { type Pose, putPose } from "./poses.js";
 import { blendedPose, meanOf } from "./posing.js";
 import { Puppeteer } from "./puppeteer.js";
-import { MODES, type Parsed, poseSchema, SETTINGS, schema, share, strength } from "./schema.js";
+import { Rig } from "./rig.js";
+import { type Bone, MODES, type Parsed, poseSchema, SETTINGS, schema, share, strength } from "./schema.js";
 import { Mode, NUMBERS, Store } from "./storage.js";
 
 class Ragdolls implements System<Parsed, RagdollFields> {
   private readonly store: Store;
   private readonly editor: Editor;
   private readonly puppeteer: Puppeteer;
+  private readonly mender: Mender;
 
   constructor(services: Services) {
     this.store = new Store(services.resolve(TABLES), services.resolve(STATE), services.resolve(SYSTEM_HOST));
     this.editor = new Editor(this.store, services.resolve(SHAPE_LIBRARY), services.resolve(SHAPE_TESTS));
     this.puppeteer = new Puppeteer(this.store);
+    this.mender = new Mender(this.store);
   }
 
   beforeStep(dt: number): void {
@@ -28,9 +32,12 @@ class Ragdolls implements System<Parsed, RagdollFields> {
     }
   }
 
-  afterStep(): void {
+  afterStep(dt: number): void {
     const { count, columns } = this.store.dolls;
-    for (let row = 0; row < count; row++) if (columns.leaps[row]) this.puppeteer.land(row);
+    for (let row = 0; row < count; row++) {
+      if (columns.leaps[row]) this.puppeteer.land(row);
+      else if (columns.mode[row] !== Mode.animated) this.mender.mend(row, dt);
+    }
   }
 
   add(description: Parsed, id: number, path: string): number {
@@ -54,7 +61,14 @@ class Ragdolls implements System<Parsed, RagdollFields> {
       editor.setVelocities(row, description.velocities ?? new Float64Array(6 * store.limbs.count(row)));
     }
     if (field !== "bones") return;
-    const build = editor.prepare({ ...description, pose: undefined, target: undefined, velocities: undefined }, "");
+    const bones = description.bones ?? [];
+    const frames = (list: readonly Bone[]): string =>
+      JSON.stringify(list.map(({ name, parent, position, rotation }) => [name, parent, position, rotation]));
+    const carrying = ({ limbs }: Rig): string => limbs.map(({ bone }) => bone).join();
+    const isSame = frames(bones) === frames(store.builds.get(row).bones);
+    const moves = isSame && carrying(new Rig(bones, undefined, "bones")) === carrying(store.rigOf(row));
+    const posed = isSame ? description : { ...description, pose: undefined, target: undefined };
+    const build = editor.prepare(moves ? posed : { ...posed, velocities: undefined }, "");
     store.host.removeHoldings(store.dolls.columns.id[row]);
     build(row);
   }

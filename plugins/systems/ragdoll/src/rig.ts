@@ -58,7 +58,7 @@ export class Rig {
       const { joint = BALL, position, rotation } = bones[bone];
       const along = directionOf(own.reach, quat.unrotate(rotation, position));
       const socket = parent === NONE ? FREE : socketOf(joint, along, pathTo(pathTo(path, bone), "joint"));
-      const mass = bones[bone].mass ?? DENSITY * own.capsules.reduce((sum, capsule) => sum + volumeOf(capsule), 0);
+      const mass = bones[bone].mass ?? DENSITY * volumeOf(own.capsules);
       this.limbOf[bone] = this.limbs.length;
       this.limbs.push({ bone, parent, capsules: own.capsules, socket, mass, load: 0, moment: 0, inertia: 0 });
     }

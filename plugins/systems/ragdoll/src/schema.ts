@@ -1,5 +1,5 @@
 import type { Quat, Vec3 } from "@trunnion/core";
-import { fields, LIMITS, parse, pathTo, readerSchema, readNumbers, TrunnionError } from "@trunnion/core";
+import { fields, LIMITS, parse, pathTo, readerSchema, readNumbers } from "@trunnion/core";
 import { rangeSchema } from "@trunnion/joints";
 import * as v from "valibot";
 import type { PoseLike } from "./description.js";
@@ -15,19 +15,7 @@ const bits = fields.integer(-0x8000_0000, 0xffff_ffff);
 export const strength = fields.between(0, 1000);
 export const share = fields.between(0, 1);
 
-/** The length is looked at before any entry is. */
-const atMost = <S extends v.GenericSchema>(item: S, most: number) => {
-  const list = v.pipe(v.array(item), v.minLength(1, "must not be empty"));
-  const read = list["~run"];
-  const refuse = readerSchema((value, path) => {
-    throw new TrunnionError("limit", path, `has ${(value as unknown[]).length} entries; the limit is ${most}`);
-  }, {});
-  const run: typeof read = (dataset, config) =>
-    Array.isArray(dataset.value) && dataset.value.length > most
-      ? (refuse["~run"](dataset, config) as never)
-      : read(dataset, config);
-  return { ...list, "~run": run };
-};
+const atMost = <S extends v.GenericSchema>(item: S, most: number) => fields.list(item, most, 1);
 
 const angles = (least: number, greatest: number) => v.optional(rangeSchema, [least, greatest]);
 const anyAxis = v.optional(fields.direction);

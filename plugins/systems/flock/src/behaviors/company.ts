@@ -42,7 +42,7 @@ export const cohesion: FlockBehavior<Options> = {
     const { maxSpeed, plane } = flock;
     return (agent, out) => {
       const share = Math.min(1, (2 * flatten(out.read(center, 4 * agent.index), plane).length()) / radius);
-      agent.head(out, maxSpeed, out);
+      if (share > 0) agent.head(out, maxSpeed, out);
       out.scaled(out, share);
     };
   },

@@ -61,7 +61,8 @@ function chase(way: number, foresight: number, own: v.ObjectEntries): FlockBehav
         if (distance > radius) return void out.set(0, 0, 0);
         if (lookAhead > 0) {
           // To flee from a place beyond the time of the nearest pass would be to run at the threat.
-          const time = way > 0 ? timeToMeet(out, velocity, maxSpeed) : (0.8 * distance) / (maxSpeed + velocity.length());
+          const time =
+            way > 0 ? timeToMeet(out, velocity, maxSpeed) : (0.8 * distance) / (maxSpeed + velocity.length());
           if (time > 0) out.along(out, velocity, Math.min(time, lookAhead));
         }
         if (way < 0 && distance === 0) out.copy(plane ? aside.perpendicular(plane) : aside.set(1, 0, 0));
