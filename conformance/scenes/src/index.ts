@@ -13,11 +13,13 @@ import { cradle } from "./cradle.js";
 import { dominoes } from "./dominoes.js";
 import { drop } from "./drop.js";
 import { everything } from "./everything.js";
+import { flock } from "./flock.js";
 import { gears } from "./gears.js";
 import { crash, truss } from "./lattice.js";
 import { orbit } from "./orbit.js";
 import type { Controls, Example } from "./parts.js";
 import { pendulum } from "./pendulum.js";
+import { ragdoll } from "./ragdoll.js";
 import { heavyBox, pyramid, stack } from "./stacks.js";
 import { stiffSpring } from "./stiff-spring.js";
 import { hair, rope } from "./strand.js";
@@ -58,5 +60,7 @@ export const examples: readonly Example[] = [
   hair,
   truss,
   crash,
+  flock,
+  ragdoll,
   everything,
 ];

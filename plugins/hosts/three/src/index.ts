@@ -5,5 +5,6 @@
 export { BodySync } from "./body-sync.js";
 export { colliderFromGeometry, collidersFromObject, type ShapeKind } from "./colliders.js";
 export { geometryFromShape } from "./geometries.js";
+export { bonesFromMesh, RagdollSync } from "./ragdoll-sync.js";
 export { DrawingView } from "./view/drawing-view.js";
 export { type Layers, WorldView } from "./view/world-view.js";

@@ -102,8 +102,12 @@ describe("targets", () => {
 
 describe("company", () => {
   test("what each agent sees agrees with brute force", () => {
-    let seen;
-    const spy = { fields: {}, start: (_, flock) => ((seen = flock.neighbors(1.5)), () => {}) };
+    const seen = {};
+    const start = (_, flock) => {
+      Object.assign(seen, flock.neighbors(1.5));
+      return () => {};
+    };
+    const spy = { fields: {}, start };
     const world = createWorld({ plugins: [flockWith({ spy })] });
     const { vertices, velocities } = swarm(300, 8);
     add(world, { vertices, velocities, behaviors: [{ type: "spy" }] });

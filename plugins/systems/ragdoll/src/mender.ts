@@ -76,7 +76,7 @@ export class Mender {
     const [a, b] = [bodyA[joint], bodyB[joint]];
     const bounded = locked[joint] | limited[joint];
     let moved = false;
-    coordinates.atBodies(joint, 0);
+    coordinates.atBodies(joint);
     for (let axis = JointAxis.swing; axis >= 0; axis--) {
       if (!((bounded >> axis) & 1)) continue;
       coordinates.measure(axis);
@@ -90,7 +90,7 @@ export class Mender {
       for (const change of changes) for (let k = 0; k < 6; k++) change[k] *= -error / response;
       if (mobilityA > 0) host.displace(a, changes[0]);
       if (mobilityB > 0) host.displace(b, changes[1]);
-      coordinates.atBodies(joint, 0);
+      coordinates.atBodies(joint);
       moved = true;
     }
     return moved;
