@@ -53,6 +53,8 @@ export interface TableOptions<C extends Columns> {
   readonly version?: number;
   /** Keeps each row together in memory, for rows that are read whole and out of order. [false] */
   readonly packed?: boolean;
+  /** False leaves a state table out of the hash, for a system's output that never acts on the world. [true] */
+  readonly hashed?: boolean;
   readonly columns: C;
 }
 
@@ -77,7 +79,7 @@ export const roundUp = (size: number, multiple: number): number => Math.ceil(siz
 
 /** Declares a table. */
 export function defineTable<C extends Columns>(options: TableOptions<C>): TableLayout<C> {
-  const { packed = false, version = 1 } = options;
+  const { packed = false, version = 1, hashed = true } = options;
   const placement: Record<string, Placement> = {};
   const rowBytes: number[] = packed ? [0] : [];
   const columns = Object.entries(options.columns);
@@ -92,7 +94,7 @@ export function defineTable<C extends Columns>(options: TableOptions<C>): TableL
   const stride = Object.fromEntries(
     columns.map(([name, { type }]) => [name, rowBytes[placement[name].block] / ARRAY_TYPES[type].BYTES_PER_ELEMENT]),
   );
-  return { ...options, packed, version, stride, placement, rowBytes } as unknown as TableLayout<C>;
+  return { ...options, packed, version, hashed, stride, placement, rowBytes } as unknown as TableLayout<C>;
 }
 
 /** The 32-bit words of a table's header, through which WebAssembly finds it. One address for each block follows. */

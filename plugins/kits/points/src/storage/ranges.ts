@@ -15,11 +15,11 @@ export class Ranges<C extends Columns> {
 
   /** `owner` goes before the table's name, so that several systems can use one layout. */
   constructor(tables: Tables, owner: string, layout: TableLayout<C>) {
-    const { role } = layout;
+    const { role, hashed } = layout;
     const name = `${owner}.${layout.name}`;
     this.table = tables.create({ ...layout, name });
-    this.directory = tables.create(defineTable({ name: `${name}.ranges`, role, columns: DIRECTORY }));
-    this.waste = tables.create(defineTable({ name: `${name}.waste`, role, columns: WASTE }));
+    this.directory = tables.create(defineTable({ name: `${name}.ranges`, role, hashed, columns: DIRECTORY }));
+    this.waste = tables.create(defineTable({ name: `${name}.waste`, role, hashed, columns: WASTE }));
   }
 
   get columns(): Views<C> {
