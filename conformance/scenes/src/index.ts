@@ -8,6 +8,7 @@ import { billiards } from "./billiards.js";
 import { bridge } from "./bridge.js";
 import { cards } from "./cards.js";
 import { character } from "./character.js";
+import { chimes } from "./chimes.js";
 import { cape, drape, tearing } from "./cloth.js";
 import { cradle } from "./cradle.js";
 import { dominoes } from "./dominoes.js";
@@ -62,5 +63,6 @@ export const examples: readonly Example[] = [
   crash,
   flock,
   ragdoll,
+  chimes,
   everything,
 ];

@@ -28,6 +28,7 @@ export { sap } from "@trunnion/sap";
 export { sat } from "@trunnion/sat";
 export * from "@trunnion/soft-body";
 export { softStep } from "@trunnion/soft-step";
+export * from "@trunnion/sound";
 export * from "@trunnion/spring";
 export * from "@trunnion/strand";
 export { treeQuery } from "@trunnion/tree-query";
