@@ -1,7 +1,7 @@
 // Keeps points out of obstacles. A point is held in front of a plane that touches the obstacle and that the point was
 // in front of when the substep began, so it cannot pass through, however thin the obstacle or fast the point.
 import { splat } from "@trunnion/simd/lanes";
-import { dot, length, scale, wOf, xyz } from "@trunnion/simd/xyz";
+import { dot, length, lesser, scale, wOf, xyz } from "@trunnion/simd/xyz";
 import { bodies, contacts, job, NONE, obstacles, PUSH_OUT_SPEED, Stop, spans, work } from "layout";
 import { carry, giveAt, mobility, push, solveSupports } from "./bodies";
 import { gather } from "./gather";
@@ -65,6 +65,7 @@ function solveContact(contact: i32, point: i32, radius: f32): f32 {
   }
   const normal = xyz(nearest);
   v128.store(contacts.planeAt(contact), withW(normal, dot(normal, from) - wOf(nearest)));
+  v128.store(contacts.seenAt(contact), from);
   if (depth <= 0) return 0;
 
   const w = work.position(point, 3);
@@ -116,24 +117,68 @@ export function solvePoint(point: i32, first: i32, end: i32, radius: f32): void 
   }
 }
 
+/**
+ * The commonest case of `solveContact`, in few steps: a point that is clear of, or rests or slides on, an obstacle that
+ * stands still. Returns false, having moved nothing, for any other.
+ */
+/* @inline */ function solveResting(contact: i32, point: i32, radius: f32): bool {
+  const position = v128.load(work.positionAt(point));
+  let plane = v128.load(contacts.planeAt(contact));
+  if (dot(plane, position) - wOf(plane) >= radius) return true;
+  if (contacts.substep(contact) === job.substep(0)) return false;
+  const previous = v128.load(work.previousAt(point));
+  const strayed = previous - v128.load(contacts.seenAt(contact));
+  if (dot(strayed, strayed) > 2 * ON_SURFACE * radius * radius) {
+    const nearest = near(contacts.obstacle(contact), contacts.triangle(contact), previous);
+    plane = withW(nearest, dot(nearest, previous) - wOf(nearest));
+    v128.store(contacts.planeAt(contact), plane);
+    v128.store(contacts.seenAt(contact), previous);
+  }
+  const motion = xyz(position - previous);
+  const gap = dot(plane, previous) - wOf(plane) - radius;
+  const closing = dot(plane, motion);
+  const normal = xyz(plane);
+  const slip = motion - scale(normal, closing);
+  const squaredSlip = dot(slip, slip);
+  if (gap < -ON_SURFACE * radius || (gap > ON_SURFACE * radius && squaredSlip * 16 > radius * radius)) return false;
+  const sunk = lesser(gap, 0);
+  const depth = sunk - gap - closing;
+  if (depth <= 0) return true;
+  const distance = sqrt(squaredSlip) + <f32>1e-20;
+  const rub = lesser(contacts.friction(contact) * depth, distance);
+  contacts.setSubstep(contact, job.substep(0));
+  contacts.setClearance(contact, radius + sunk);
+  contacts.setPressed(contact, depth / wOf(position));
+  contacts.setRubbed(contact, rub / wOf(position));
+  nudge(point, scale(normal, depth) - scale(slip, rub / distance));
+  return true;
+}
+
+/** A point that is no longer finite fails this test, and so meets nothing. */
+/* @inline */ function hasLeftBall(point: i32): bool {
+  const ball = v128.load(work.ballAt(point));
+  const offset = v128.load(work.positionAt(point)) - ball;
+  return dot(offset, offset) > wOf(ball) * abs(wOf(ball));
+}
+
 /** Solves the contacts of the working points from `job.resume` on. Returns a `Stop`. */
 export function collide(): i32 {
   const resume = job.resume(0);
   for (let span = 0, count = spans.count(); span < count; span++) {
     const radius = spans.radius(span);
     for (let point = max(resume, spans.begin(span)), end = spans.end(span); point < end; point++) {
-      const position = v128.load(work.positionAt(point));
-      const ball = v128.load(work.ballAt(point));
-      if (wOf(position) === 0) continue;
-      // A point that is no longer finite fails this test, and so meets nothing.
-      if (dot(position - ball, position - ball) > wOf(ball) * abs(wOf(ball))) {
+      // Most points are far from everything. This loop makes no call, and so keeps its numbers in registers.
+      while (point < end - 1 && work.contacts(point, 0) === work.contacts(point, 1) && !hasLeftBall(point)) point++;
+      if (work.position(point, 3) === 0) continue;
+      if (hasLeftBall(point)) {
         const stop = gather(span, point);
         job.setResume(0, point);
         if (stop !== Stop.done) return stop;
       }
       const first = work.contacts(point, 0);
       const last = work.contacts(point, 1);
-      if (first === last || (last - first === 1 && isClear(first, point, radius))) continue;
+      if (first === last) continue;
+      if (last - first === 1 && isStill(first) && solveResting(first, point, radius)) continue;
       solvePoint(point, first, last, radius);
     }
   }

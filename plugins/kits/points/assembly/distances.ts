@@ -1,6 +1,7 @@
 // Distance constraints by XPBD (Macklin et al. 2016), four at a time.
-import { choose, splat } from "@trunnion/simd/lanes";
-import { distances, job, work } from "layout";
+import { splat } from "@trunnion/simd/lanes";
+import { wwww, xxxx, yyyy, zzzz } from "@trunnion/simd/xyz";
+import { distances, work } from "layout";
 
 /* @inline */ function lowPairs(a: v128, b: v128): v128 {
   return v128.shuffle<f32>(a, b, 0, 4, 1, 5);
@@ -22,40 +23,48 @@ import { distances, job, work } from "layout";
   return highHalves(highPairs(a, b), highPairs(c, d));
 }
 
-/** Moves two points along `offset`, whose fourth lane is zero, by the shares in one lane of `byA` and `byB`. */
-/* @inline */ function move(atA: usize, atB: usize, a: v128, b: v128, offset: v128, byA: v128, byB: v128): void {
-  v128.store(atA, a + offset * byA);
-  v128.store(atB, b - offset * byB);
+/** Where the position is of the point that one lane of `ends` names. */
+/* @inline */ function endAt(origin: usize, ends: usize, lane: usize): usize {
+  return origin + load<u32>(ends + lane * sizeof<u32>()) * sizeof<v128>();
+}
+
+/** Moves two points along `offset`, whose fourth lane is zero. */
+/* @inline */ function move(atA: usize, atB: usize, offset: v128, byA: v128, byB: v128): void {
+  v128.store(atA, v128.load(atA) + offset * byA);
+  v128.store(atB, v128.load(atB) - offset * byB);
 }
 
 /**
- * One pass over the rows [first, end), for an object whose first working point is `base`. `again` is 1 if the pass
- * goes on from an earlier one of the same substep, and otherwise 0. Each correction is scaled by `relaxation`.
+ * One pass over the rows [first, end), for an object whose first working point is `base`, in a substep of
+ * 1 / √`inverseSquare`. With `again` the pass goes on from an earlier one of the same substep.
  */
-export function solveDistances(first: i32, end: i32, base: i32, again: f32, relaxation: f32): void {
-  const squared = splat(job.h(0) * job.h(0));
-  const rate = splat(1) / squared;
+export function solveDistances(first: i32, end: i32, base: i32, inverseSquare: f32, again: bool): void {
+  const rate = splat(inverseSquare);
   const spatial = i32x4(-1, -1, -1, 0);
+  // An accessor fetches its table's address at each use, which would be a third of this loop.
+  const origin = work.positionAt(base);
   for (let row = first; row < end; row++) {
-    const atA0 = work.positionAt(base + distances.a(row, 0));
-    const atA1 = work.positionAt(base + distances.a(row, 1));
-    const atA2 = work.positionAt(base + distances.a(row, 2));
-    const atA3 = work.positionAt(base + distances.a(row, 3));
-    const atB0 = work.positionAt(base + distances.b(row, 0));
-    const atB1 = work.positionAt(base + distances.b(row, 1));
-    const atB2 = work.positionAt(base + distances.b(row, 2));
-    const atB3 = work.positionAt(base + distances.b(row, 3));
+    const endsA = distances.aAt(row);
+    const endsB = distances.bAt(row);
+    const atA0 = endAt(origin, endsA, 0);
+    const atB0 = endAt(origin, endsB, 0);
     const a0 = v128.load(atA0);
-    const a1 = v128.load(atA1);
-    const a2 = v128.load(atA2);
-    const a3 = v128.load(atA3);
     const b0 = v128.load(atB0);
-    const b1 = v128.load(atB1);
-    const b2 = v128.load(atB2);
-    const b3 = v128.load(atB3);
     const d0 = v128.and(b0 - a0, spatial);
+    const atA1 = endAt(origin, endsA, 1);
+    const atB1 = endAt(origin, endsB, 1);
+    const a1 = v128.load(atA1);
+    const b1 = v128.load(atB1);
     const d1 = v128.and(b1 - a1, spatial);
+    const atA2 = endAt(origin, endsA, 2);
+    const atB2 = endAt(origin, endsB, 2);
+    const a2 = v128.load(atA2);
+    const b2 = v128.load(atB2);
     const d2 = v128.and(b2 - a2, spatial);
+    const atA3 = endAt(origin, endsA, 3);
+    const atB3 = endAt(origin, endsB, 3);
+    const a3 = v128.load(atA3);
+    const b3 = v128.load(atB3);
     const d3 = v128.and(b3 - a3, spatial);
     const first01 = lowPairs(d0 * d0, d1 * d1) + highPairs(d0 * d0, d1 * d1);
     const first23 = lowPairs(d2 * d2, d3 * d3) + highPairs(d2 * d2, d3 * d3);
@@ -65,19 +74,22 @@ export function solveDistances(first: i32, end: i32, base: i32, again: f32, rela
 
     const stretch = length - v128.load(distances.restAt(row));
     const compliance = v128.load(distances.complianceAt(row));
-    const before = v128.load(distances.tensionAt(row)) * splat(again);
-    const error = stretch - v128.and(compliance * before, f32x4.ne(before, splat(0)));
-    const share = choose(stretch < splat(0), v128.load(distances.compressionAt(row)), splat(1));
-    const resistance = ((wA + wB) * share + compliance * rate) * length;
+    let before = splat(0);
+    let error = stretch;
+    if (again) {
+      before = v128.load(distances.tensionAt(row));
+      error -= v128.and(compliance * before, f32x4.ne(before, splat(0)));
+    }
+    const resistance = (wA + wB + compliance * rate) * length;
     // The pull for each metre of the offset.
-    const pull = v128.and((error * share * splat(relaxation)) / resistance, resistance > splat(0));
+    const pull = v128.and(error / resistance, resistance > splat(0));
     v128.store(distances.tensionAt(row), before + pull * length * rate);
 
     const byA = pull * wA;
     const byB = pull * wB;
-    move(atA0, atB0, a0, b0, d0, v128.shuffle<f32>(byA, byA, 0, 0, 0, 0), v128.shuffle<f32>(byB, byB, 0, 0, 0, 0));
-    move(atA1, atB1, a1, b1, d1, v128.shuffle<f32>(byA, byA, 1, 1, 1, 1), v128.shuffle<f32>(byB, byB, 1, 1, 1, 1));
-    move(atA2, atB2, a2, b2, d2, v128.shuffle<f32>(byA, byA, 2, 2, 2, 2), v128.shuffle<f32>(byB, byB, 2, 2, 2, 2));
-    move(atA3, atB3, a3, b3, d3, v128.shuffle<f32>(byA, byA, 3, 3, 3, 3), v128.shuffle<f32>(byB, byB, 3, 3, 3, 3));
+    move(atA0, atB0, d0, xxxx(byA), xxxx(byB));
+    move(atA1, atB1, d1, yyyy(byA), yyyy(byB));
+    move(atA2, atB2, d2, zzzz(byA), zzzz(byB));
+    move(atA3, atB3, d3, wwww(byA), wwww(byB));
   }
 }

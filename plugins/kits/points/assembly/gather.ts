@@ -18,6 +18,7 @@ function offer(span: i32, obstacle: i32, triangle: i32, center: v128, local: v12
   const normal = transform(obstacles.axesAt(obstacle), nearest);
   const own = triangle === NONE ? <f32>-1 : triangles.a(triangle, 3);
   v128.store(contacts.planeAt(row), withW(normal, dot(normal, center) - wOf(nearest)));
+  v128.store(contacts.seenAt(row), center);
   contacts.setObstacle(row, obstacle);
   contacts.setTriangle(row, triangle);
   contacts.setSubstep(row, NONE);

@@ -64,16 +64,20 @@ export function storePoints(): void {
 /** Begins a substep, by semi-implicit Euler. Damping comes before the kick, so it takes nothing from a load at rest. */
 export function predict(): void {
   const h = splat(job.h(0));
-  for (let point = 0, count = work.count(); point < count; point++) {
-    const position = v128.load(work.positionAt(point));
-    const acceleration = v128.load(work.accelerationAt(point));
-    const kicked = v128.load(work.velocityAt(point)) * wwww(acceleration) + acceleration * h;
+  const positions = work.positionAt(0);
+  const velocities = work.velocityAt(0);
+  const accelerations = work.accelerationAt(0);
+  const previous = work.previousAt(0);
+  const predicted = work.predictedAt(0);
+  for (let at: usize = 0, end = work.positionAt(work.count()) - positions; at < end; at += sizeof<v128>()) {
+    const position = v128.load(positions + at);
+    const acceleration = v128.load(accelerations + at);
+    const kicked = v128.load(velocities + at) * wwww(acceleration) + acceleration * h;
     const velocity = xyz(v128.and(kicked, wwww(position) > zero()));
-    const predicted = position + velocity * h;
-    v128.store(work.velocityAt(point), velocity);
-    v128.store(work.previousAt(point), position);
-    v128.store(work.positionAt(point), predicted);
-    v128.store(work.predictedAt(point), predicted);
+    v128.store(velocities + at, velocity);
+    v128.store(previous + at, position);
+    v128.store(positions + at, position + velocity * h);
+    v128.store(predicted + at, position + velocity * h);
   }
   beginSubstep();
 }

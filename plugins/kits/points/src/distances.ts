@@ -8,8 +8,6 @@ export interface DistanceList {
   readonly rest: ArrayLike<number>;
   /** m/N. */
   readonly compliance: ArrayLike<number>;
-  /** As in {@link DISTANCES}. [1] */
-  readonly compression?: ArrayLike<number>;
 }
 
 const LANES = 4;
@@ -46,16 +44,17 @@ export function storeDistances(
   list: DistanceList,
 ): void {
   const order = bundle(list.ends, 2, pointCount);
-  const first = ranges.reset(row, order.length / LANES);
-  const { a, b, rest, compliance, compression, source } = ranges.columns;
+  const last = ranges.reset(row, order.length / LANES) + order.length / LANES - 1;
+  const { a, b, rest, compliance, source } = ranges.columns;
   for (let lane = 0; lane < order.length; lane++) {
-    const at = DISTANCES.stride.a * (first + (lane >> 2)) + (lane % LANES);
+    // The constraints that were given first get the first colours, and the last word.
+    const at = DISTANCES.stride.a * (last - (lane >> 2)) + (lane % LANES);
     const constraint = order[lane];
+    source[at] = constraint;
     a[at] = list.ends[2 * constraint];
     b[at] = list.ends[2 * constraint + 1];
     rest[at] = list.rest[constraint];
-    compliance[at] = list.compliance[constraint];
-    compression[at] = list.compression?.[constraint] ?? 1;
-    source[at] = constraint;
+    const isRepeat = lane % LANES > 0 && constraint === order[lane - (lane % LANES)];
+    compliance[at] = isRepeat ? Infinity : list.compliance[constraint];
   }
 }

@@ -47,6 +47,8 @@ export const POINT_CONTACTS = defineTable({
   columns: {
     /** The unit normal and the offset of a plane that has the obstacle behind it. */
     plane: f32(4),
+    /** The place from which that plane is the nearest. */
+    seen: f32(4),
     /** Written by `Workbench.measure`: the way out of the obstacle, and the distance from it to the point's centre. */
     nearest: f32(4),
     obstacle: i32(),
@@ -86,7 +88,7 @@ export const NEIGHBOURHOODS = defineTable({
 /** The lists of {@link NEIGHBOURHOODS}, as rows of {@link WORK}. */
 export const NEIGHBOURS = defineTable({ name: "neighbours", role: "scratch", columns: { point: i32() } });
 
-/** Distance constraints, four in a row with no point in common. A row with fewer repeats its first in other lanes. */
+/** Distance constraints, four in a row with no point in common. A row with fewer repeats its first, switched off. */
 export const DISTANCES = defineTable({
   name: "distances",
   role: "state",
@@ -98,8 +100,6 @@ export const DISTANCES = defineTable({
     rest: f32(4),
     /** m/N. An infinite one switches the constraint off. */
     compliance: f32(4),
-    /** The share of its stiffness that it has when it is shorter than `rest`: 1 for a rod, 0 for a rope. */
-    compression: f32(4),
     /** The tension in the last substep (N). */
     tension: f32(4),
     /** Which of the constraints that were given this is. */

@@ -51,10 +51,9 @@ export interface Workbench {
   /** Begins a substep: moves points under gravity, fields and damping, and moves the bodies and what is tied to them. */
   predict(): void;
   /**
-   * One pass of XPBD over an object's distance constraints. `again` goes on from an earlier pass of this substep, and
-   * each correction is scaled by `relaxation`.
+   * One pass of XPBD over an object's distance constraints. `again` goes on from an earlier pass of this substep.
    */
-  solveDistances(row: number, again?: boolean, relaxation?: number): void;
+  solveDistances(row: number, again?: boolean): void;
   /** Keeps the points out of colliders, with friction, and pushes dynamic bodies. It may be repeated in a substep. */
   collide(): void;
   /** Writes `nearest` of the contacts that the last `collide` listed, for the present positions. */

@@ -12,14 +12,14 @@ export function buildTriangles({ triangles }: Loom, row: number, sheet: Sheet): 
   triangles.view(row, "owns").set(sheet.owns);
 }
 
-/** Returns the greatest squared frequency of a hinge alone. */
-export function buildHinges({ hinges }: Loom, row: number, cloth: Cloth, sheet: Sheet): number {
+/** Returns the greatest and the mean of the squared frequencies that the hinges have, each alone. */
+export function buildHinges({ hinges }: Loom, row: number, cloth: Cloth, sheet: Sheet): [number, number] {
   const fabric = fabricOf(cloth);
   const list = hingesOf(sheet, fabric);
   const ends = new Int32Array(4 * list.length).map((_, i) => list[i >> 2].points[i & 3]);
   const stride = hinges.table.layout.stride.rest;
   let at = stride * hinges.reset(row, list.length);
-  let stiffest = 0;
+  let [stiffest, mean] = [0, 0];
   const { points, weights, rest, compliance } = hinges.columns;
   // In this order a hinge seldom waits for the one before it.
   for (const index of new Set(bundle(ends, 4, sheet.areas.length))) {
@@ -33,9 +33,10 @@ export function buildHinges({ hinges }: Loom, row: number, cloth: Cloth, sheet: 
     rest[at] = hinge.rest;
     compliance[at] = hinge.compliance;
     stiffest = Math.max(stiffest, mobility / hinge.compliance);
+    mean += mobility / hinge.compliance / list.length;
     at += stride;
   }
-  return stiffest;
+  return [stiffest, mean];
 }
 
 export function buildTethers({ tethers }: Loom, row: number, cloth: Cloth, sheet: Sheet): void {

@@ -31,7 +31,7 @@ const PASSES = {
   pbd: { substeps: 2, iterations: 5 },
 } as const;
 
-/** Hinges may sit out substeps while the squared angle by which the stiffest would swing meanwhile stays below this. */
+/** Hinges may sit out substeps while the squared angle by which the mean one would swing meanwhile stays below this. */
 const MOST_SWING = 0.25;
 
 const TUNING = [
@@ -96,9 +96,10 @@ class Cloths extends PointSystem<Cloth, ClothFields, ClothPlan> {
     buildTethers(loom, row, cloth, sheet);
     buildClothing(loom, row, cloth);
     this.selfCollision.build(row, cloth, sheet);
-    const stiffest = buildHinges(loom, row, cloth, sheet);
+    const [stiffest, mean] = buildHinges(loom, row, cloth, sheet);
     const at = loom.facts.reset(row, 1);
     loom.facts.columns.stiffestHinge[at] = stiffest;
+    loom.facts.columns.meanHinge[at] = mean;
     loom.facts.columns.threadCount[at] = threadCount;
   }
 
@@ -199,7 +200,7 @@ class Cloths extends PointSystem<Cloth, ClothFields, ClothPlan> {
   private hingeInterval(row: number, substeps: number): number {
     if (this.settings(row).method !== "xpbd") return 1;
     const { h } = this.bench;
-    const swing = this.loom.facts.view(row, "stiffestHinge")[0] * h * h;
+    const swing = this.loom.facts.view(row, "meanHinge")[0] * h * h;
     let interval = substeps;
     while (interval > 1 && (substeps % interval !== 0 || swing * interval * interval > MOST_SWING)) interval--;
     return interval;

@@ -20,8 +20,9 @@ const FACTS = defineTable({
   name: "facts",
   role: "state",
   columns: {
-    /** The greatest squared frequency of a hinge alone (1/s²). */
+    /** The greatest and the mean squared frequency of a hinge alone (1/s²). */
     stiffestHinge: f64(),
+    meanHinge: f64(),
     /** The distance constraints from this one on are diagonals. */
     threadCount: i32(),
   },

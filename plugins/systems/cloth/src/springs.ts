@@ -32,12 +32,12 @@ export class Springs implements Motion {
   /** Reads a cloth's springs, and returns the number of substeps that it takes. */
   load(row: number, cloth: Cloth, masses: Float64Array, dt: number): number {
     const { distances, scratch } = this;
-    const { a, b, rest, compliance, source } = distances.columns;
+    const { a, b, rest, compliance } = distances.columns;
     const lanes: number[] = [];
     const crowding = scratch.float64("crowding", masses.length).fill(0);
     for (let bundle = distances.start(row), end = bundle + distances.count(row); bundle < end; bundle++) {
       for (let first = DISTANCES.stride.a * bundle, at = first; at < first + 4; at++) {
-        if (at > first && source[at] === source[first]) break;
+        if (compliance[at] === Infinity) break;
         lanes.push(at);
         crowding[a[at]] += 1 / masses[a[at]];
         crowding[b[at]] += 1 / masses[b[at]];

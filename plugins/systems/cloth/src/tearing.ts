@@ -26,7 +26,7 @@ export function findOverloads(
   const found: Overload[] = [];
   for (let bundle = distances.start(row), end = bundle + distances.count(row); bundle < end; bundle++) {
     for (let at = DISTANCES.stride.a * bundle, last = at + 4; at < last; at++) {
-      if (source[at] >= threadCount) continue;
+      if (source[at] >= threadCount || compliance[at] === Infinity) continue;
       let squared = 0;
       for (let axis = 0; axis < 3; axis++) {
         const offset = positions[3 * a[at] + axis] - positions[3 * b[at] + axis];

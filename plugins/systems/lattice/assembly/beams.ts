@@ -28,8 +28,8 @@ export function loadBeams(first: i32, end: i32, firstPoint: i32, h: f64): void {
     const length = sqrt(x * x + y * y + z * z);
     const parting = dot(velocityOf(b) - velocityOf(a), f32x4(<f32>x, <f32>y, <f32>z, 0));
     const stiffness = beams.share(beam) * beams.stiffness(beam);
-    quads.setA(quad, lane, a);
-    quads.setB(quad, lane, b);
+    quads.setA(quad, lane, a * sizeof<v128>());
+    quads.setB(quad, lane, b * sizeof<v128>());
     quads.setX(quad, lane, <f32>x);
     quads.setY(quad, lane, <f32>y);
     quads.setZ(quad, lane, <f32>z);
@@ -63,24 +63,39 @@ function overload(beam: i32, quad: i32, lane: i32): void {
   setLimit(beam, quad, lane);
 }
 
-/* @inline */ function movedApart(quad: i32, lane: i32): v128 {
-  return v128.load(nodes.movedAt(quads.b(quad, lane))) - v128.load(nodes.movedAt(quads.a(quad, lane)));
+/* @inline */ function movedApart(moved: usize, a: usize, b: usize, lane: usize): v128 {
+  return v128.load(moved + load<u32>(b + lane * sizeof<u32>())) - v128.load(moved + load<u32>(a + lane * sizeof<u32>()));
 }
 
-/* @inline */ function pull(quad: i32, lane: i32, force: v128): void {
-  const atA = nodes.forceAt(quads.a(quad, lane));
-  const atB = nodes.forceAt(quads.b(quad, lane));
+/* @inline */ function pull(forces: usize, a: usize, b: usize, lane: usize, force: v128): void {
+  const atA = forces + load<u32>(a + lane * sizeof<u32>());
+  const atB = forces + load<u32>(b + lane * sizeof<u32>());
   v128.store(atA, v128.load(atA) + force);
   v128.store(atB, v128.load(atB) - force);
 }
 
 /** Adds the beams' forces to their nodes. */
 export function pullBeams(first: i32): void {
-  for (let quad = 0, count = quads.count(); quad < count; quad++) {
-    const u0 = movedApart(quad, 0);
-    const u1 = movedApart(quad, 1);
-    const u2 = movedApart(quad, 2);
-    const u3 = movedApart(quad, 3);
+  for (let quad = pullFrom(0); quad < quads.count(); quad = pullFrom(quad + 1)) {
+    for (let lane = 0; lane < 4; lane++) {
+      const spring = quads.stiffness(quad, lane) * (quads.stretch(quad, lane) + quads.growth(quad, lane));
+      const borne = quads.floor(quad, lane) < 0 ? abs(spring) : spring;
+      if (borne > quads.limit(quad, lane)) overload(first + 4 * quad + lane, quad, lane);
+    }
+  }
+}
+
+/** Stops after a row with a beam past its limit, and returns it. A call in this loop would cost it its registers. */
+function pullFrom(start: i32): i32 {
+  const moved = nodes.movedAt(0);
+  const forces = nodes.forceAt(0);
+  for (let quad = start, count = quads.count(); quad < count; quad++) {
+    const a = quads.aAt(quad);
+    const b = quads.bAt(quad);
+    const u0 = movedApart(moved, a, b, 0);
+    const u1 = movedApart(moved, a, b, 1);
+    const u2 = movedApart(moved, a, b, 2);
+    const u3 = movedApart(moved, a, b, 3);
     const low01 = v128.shuffle<f32>(u0, u1, 0, 4, 1, 5);
     const low23 = v128.shuffle<f32>(u2, u3, 0, 4, 1, 5);
     const ux = v128.shuffle<f32>(low01, low23, 0, 1, 4, 5);
@@ -110,15 +125,14 @@ export function pullBeams(first: i32): void {
     const fz = z * perMetre;
     const xy01 = v128.shuffle<f32>(fx, fy, 0, 4, 1, 5);
     const xy23 = v128.shuffle<f32>(fx, fy, 2, 6, 3, 7);
-    pull(quad, 0, v128.shuffle<f32>(xy01, fz, 0, 1, 4, 4));
-    pull(quad, 1, v128.shuffle<f32>(xy01, fz, 2, 3, 5, 5));
-    pull(quad, 2, v128.shuffle<f32>(xy23, fz, 0, 1, 6, 6));
-    pull(quad, 3, v128.shuffle<f32>(xy23, fz, 2, 3, 7, 7));
+    pull(forces, a, b, 0, v128.shuffle<f32>(xy01, fz, 0, 1, 4, 4));
+    pull(forces, a, b, 1, v128.shuffle<f32>(xy01, fz, 2, 3, 5, 5));
+    pull(forces, a, b, 2, v128.shuffle<f32>(xy23, fz, 0, 1, 6, 6));
+    pull(forces, a, b, 3, v128.shuffle<f32>(xy23, fz, 2, 3, 7, 7));
 
-    for (let lanes = i32x4.bitmask(v128.and(acts, f32x4.abs(spring) > limit)); lanes !== 0; lanes &= lanes - 1) {
-      overload(first + 4 * quad + ctz(lanes), quad, ctz(lanes));
-    }
+    if (v128.any_true(v128.and(acts, f32x4.abs(spring) > limit))) return quad;
   }
+  return quads.count();
 }
 
 /** Stores the mean forces, but leaves a beam that has snapped the force at which it did. Returns whether one has. */

@@ -1,4 +1,4 @@
-import { defineTable, f32, f64, i32 } from "@trunnion/core";
+import { defineTable, f32, f64, i32, u32 } from "@trunnion/core";
 import { POINTS, WORK } from "@trunnion/points";
 
 /** `snapped` marks a beam that has broken in this step and has not been reported yet. */
@@ -42,8 +42,9 @@ export const layout = {
       role: "scratch",
       packed: true,
       columns: {
-        a: i32(4),
-        b: i32(4),
+        /** The ends, as offsets in bytes within a column of vectors of `nodes`. */
+        a: u32(4),
+        b: u32(4),
         /** From `a` to `b`, and the length of that, when the step began. */
         x: f32(4),
         y: f32(4),

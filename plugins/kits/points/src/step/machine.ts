@@ -20,7 +20,7 @@ export interface Exports {
   press(): void;
   boundPaths(): void;
   sweep(): number;
-  solveDistances(first: number, end: number, base: number, again: number, relaxation: number): void;
+  solveDistances(first: number, end: number, base: number, inverseSquare: number, again: boolean): void;
   sortPoints(radius: number): void;
   listNeighbours(radius: number, most: number, once: boolean): number;
 }

@@ -100,10 +100,10 @@ export class Bench implements Workbench {
     this.machine.module.calls.predict();
   }
 
-  solveDistances(row: number, again = false, relaxation = 1): void {
+  solveDistances(row: number, again = false): void {
     const first = this.store.distances.start(row);
     const end = first + this.store.distances.count(row);
-    this.machine.module.calls.solveDistances(first, end, this.bases[row], Number(again), relaxation);
+    this.machine.module.calls.solveDistances(first, end, this.bases[row], 1 / (this.h * this.h), again);
   }
 
   collide(): void {
