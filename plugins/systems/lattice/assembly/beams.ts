@@ -64,7 +64,9 @@ function overload(beam: i32, quad: i32, lane: i32): void {
 }
 
 /* @inline */ function movedApart(moved: usize, a: usize, b: usize, lane: usize): v128 {
-  return v128.load(moved + load<u32>(b + lane * sizeof<u32>())) - v128.load(moved + load<u32>(a + lane * sizeof<u32>()));
+  return (
+    v128.load(moved + load<u32>(b + lane * sizeof<u32>())) - v128.load(moved + load<u32>(a + lane * sizeof<u32>()))
+  );
 }
 
 /* @inline */ function pull(forces: usize, a: usize, b: usize, lane: usize, force: v128): void {
