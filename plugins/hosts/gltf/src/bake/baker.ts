@@ -1,9 +1,10 @@
+import { remembered } from "../remembered.js";
 import { fields, parse, TrunnionError } from "@trunnion/core";
 import * as v from "valibot";
 import { type GltfScene, modelOf } from "../read.js";
 import { Warnings } from "../warnings.js";
 import { DraftFile, type GltfFormat, MOST_BYTES } from "../write/draft-file.js";
-import { Looks, remembered } from "../write/looks.js";
+import { Looks } from "../write/looks.js";
 import { formatSchema, type WrittenGltf } from "../write.js";
 import { Budget } from "./budget.js";
 import { Clip } from "./clip.js";

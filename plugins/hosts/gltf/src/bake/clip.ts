@@ -1,6 +1,6 @@
+import { remembered } from "../remembered.js";
 import type { GLTF } from "@gltf-transform/core";
 import type { DraftFile } from "../write/draft-file.js";
-import { remembered } from "../write/looks.js";
 import type { PoseTrack, Presence } from "./tracks.js";
 
 type Path = GLTF.AnimationChannelTargetPath;

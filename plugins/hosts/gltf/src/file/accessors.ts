@@ -4,6 +4,8 @@ import type { Container } from "./container.js";
 import { accessorSchema, lookUp } from "./format.js";
 
 const MOST_ELEMENTS = 3 * LIMITS.triangles;
+/** A vertex names a bone in 16 bits. */
+const MOST_MATRICES = 0x1_0000;
 
 interface Span {
   readonly bufferView: number;
@@ -24,7 +26,8 @@ export async function readAccessor(
   const accessor = parse(accessorSchema, lookUp(json.accessors, place, from), path);
   const { bufferView, byteOffset, count, sparse } = accessor;
   if (accessor.type !== type) throw new TrunnionError("invalid-file", `${path}.type`, `expected ${type}`);
-  if (count > MOST_ELEMENTS) throw new TrunnionError("limit", `${path}.count`, `the limit is ${MOST_ELEMENTS}`);
+  const most = type === "MAT4" ? MOST_MATRICES : MOST_ELEMENTS;
+  if (count > most) throw new TrunnionError("limit", `${path}.count`, `the limit is ${most}`);
   if (bufferView === undefined && !sparse) return undefined;
 
   const bufferViews: GLTF.IBufferView[] = [];

@@ -84,6 +84,7 @@ export const gltfSchema = v.object({
     }),
   ),
   buffers: listOf(v.object({ uri: v.optional(v.string()) })),
+  materials: listOf(v.unknown()),
   images: listOf(v.object({ uri: v.optional(v.string()) })),
   skins: listOf(v.object({ joints: v.array(index), inverseBindMatrices: v.optional(index) })),
   animations: listOf(animation),

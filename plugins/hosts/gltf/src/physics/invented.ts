@@ -5,9 +5,12 @@ import type { MeshShape, Motion, PhysicsNode } from "./model.js";
 
 const AT_REST: Motion = { type: "dynamic", linearVelocity: [0, 0, 0], angularVelocity: [0, 0, 0], gravityFactor: 1 };
 
+/** A keyboard and an exporter may compose an accent differently. */
+const isSame = (a: string, b = ""): boolean => a.normalize() === b.normalize();
+
 /** A name as it stands, or every name that begins as it does if it ends in `*`. */
 const fits = (pattern: string, name = ""): boolean =>
-  name === pattern || (pattern.endsWith("*") && name.startsWith(pattern.slice(0, -1)));
+  isSame(pattern, name) || (pattern.endsWith("*") && name.normalize().startsWith(pattern.slice(0, -1).normalize()));
 
 /** Gives each mesh of a model without physics a collider, and makes bodies of the nodes that `dynamic` names. */
 export function inventPhysics(
@@ -36,7 +39,7 @@ export function inventPhysics(
     const { index, name, mesh, extensions } = node;
     // A group that only a `*` takes in, such as a model's root, would make a body without colliders.
     const moves = dynamic.some((pattern) =>
-      mesh === undefined ? solid.has(index) && name === pattern : fits(pattern, name),
+      mesh === undefined ? solid.has(index) && isSame(pattern, name) : fits(pattern, name),
     );
     if ("EXT_mesh_gpu_instancing" in extensions) warnings.about(index)(INSTANCES);
     return {

@@ -1,4 +1,4 @@
-import { parse, quote, TrunnionError, vec3 } from "@trunnion/core";
+import { parse, quote, suggest, TrunnionError, vec3 } from "@trunnion/core";
 import type { InferOutput } from "valibot";
 import { type Gltf, lookUp, nodePath } from "../file/format.js";
 import type { Warn } from "../warnings.js";
@@ -6,6 +6,8 @@ import * as format from "./khr-format.js";
 import type { Dialect, Motion, Shape, Volume } from "./model.js";
 import { readAttachment, readSurface } from "./shared.js";
 import { warnOfUnknownKeys } from "./shared-format.js";
+
+const SHAPE_TYPES = ["sphere", "box", "capsule", "cylinder", "plane"];
 
 type Geometry = InferOutput<typeof format.geometrySchema>;
 
@@ -26,7 +28,7 @@ function readShape(place: number, path: string, { json, shapes, warn }: Context)
   }
   const mesh = type === "convex" || type === "trimesh" ? shape[type]?.mesh : undefined;
   if (mesh === undefined) {
-    warn(`its shape has the unknown type ${quote(type)}, and is left out`);
+    warn(`its shape has the unknown type ${quote(type)}, and is left out${suggest(type, SHAPE_TYPES)}`);
     return undefined;
   }
   lookUp(json.meshes, mesh, path);

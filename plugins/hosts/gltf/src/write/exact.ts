@@ -1,9 +1,9 @@
+import { remembered } from "../remembered.js";
 import { type Labels, quote, TrunnionError } from "@trunnion/core";
 import { openContainer } from "../file/container.js";
 import { buildModel } from "../scene/build.js";
 import { canonical, checksumOf, type Exact, isRecord, termsOf } from "../scene/supplement.js";
 import type { DraftFile } from "./draft-file.js";
-import { remembered } from "./looks.js";
 
 /** An entry of a scene that has been given a node. */
 export interface Written {

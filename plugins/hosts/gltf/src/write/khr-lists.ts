@@ -1,4 +1,5 @@
-import { remembered } from "./looks.js";
+import { remembered } from "../remembered.js";
+
 
 type List = "shapes" | "physicsMaterials" | "collisionFilters" | "physicsJoints";
 

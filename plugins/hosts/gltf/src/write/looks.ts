@@ -1,3 +1,4 @@
+import { remembered } from "../remembered.js";
 import { ColorUtils, type GLTF } from "@gltf-transform/core";
 import type { BodyType, ShapeDescription, Vec3 } from "@trunnion/core";
 import type { Geometry } from "@trunnion/shapes";
@@ -32,12 +33,6 @@ export const factorsOf = ({ color, opacity }: Paint): number[] => [
   ...ColorUtils.hexToFactor(color, [0, 0, 0]).map((factor) => Math.min(factor, 1)),
   opacity,
 ];
-
-/** Gives `make()` the first time that a key is asked for, and that same value afterwards. */
-export function remembered<Key, Value>(map: Map<Key, Value>, key: Key, make: () => Value): Value {
-  if (!map.has(key)) map.set(key, make());
-  return map.get(key) as Value;
-}
 
 /** Adds the meshes and materials that show shapes, each once. */
 export class Looks {

@@ -1,3 +1,4 @@
+import { remembered } from "../remembered.js";
 import type { GLTF } from "@gltf-transform/core";
 import {
   type Body,
@@ -17,7 +18,7 @@ import { describeCollider, isFiltered } from "./khr-colliders.js";
 import { describeJoint, type FramedJoint, unsaidOfJoint } from "./khr-joints.js";
 import { KhrLists } from "./khr-lists.js";
 import { describeMotion } from "./khr-motion.js";
-import { Looks, PLAIN, paintOf, remembered } from "./looks.js";
+import { Looks, PLAIN, paintOf } from "./looks.js";
 
 /** The fields that glTF has no word for, and their defaults. They hold whatever else of a node is edited. */
 const UNSAID = {
