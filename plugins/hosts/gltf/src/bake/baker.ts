@@ -1,7 +1,7 @@
-import { remembered } from "../remembered.js";
 import { fields, parse, TrunnionError } from "@trunnion/core";
 import * as v from "valibot";
 import { type GltfScene, modelOf } from "../read.js";
+import { remembered } from "../remembered.js";
 import { Warnings } from "../warnings.js";
 import { DraftFile, type GltfFormat, MOST_BYTES } from "../write/draft-file.js";
 import { Looks } from "../write/looks.js";

@@ -1,5 +1,5 @@
-import { remembered } from "../remembered.js";
 import type { GLTF } from "@gltf-transform/core";
+import { remembered } from "../remembered.js";
 import type { DraftFile } from "../write/draft-file.js";
 import type { PoseTrack, Presence } from "./tracks.js";
 

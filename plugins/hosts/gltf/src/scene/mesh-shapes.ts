@@ -67,7 +67,8 @@ export class MeshShapes {
   /** Nodes that show a mesh unmoved, with the same weights, get one name. */
   private partsOf(source: MeshShape["source"]): Parts {
     const { container, hierarchy } = this;
-    const parts = "mesh" in source ? [source] : meshesOfNode(container, hierarchy, hierarchy.at(source.node), source.deep);
+    const parts =
+      "mesh" in source ? [source] : meshesOfNode(container, hierarchy, hierarchy.at(source.node), source.deep);
     return { name: JSON.stringify(parts.some((part) => "move" in part) ? source : parts), parts };
   }
 }

@@ -1,6 +1,6 @@
-import { remembered } from "../remembered.js";
 import { type Labels, quote, TrunnionError } from "@trunnion/core";
 import { openContainer } from "../file/container.js";
+import { remembered } from "../remembered.js";
 import { buildModel } from "../scene/build.js";
 import { canonical, checksumOf, type Exact, isRecord, termsOf } from "../scene/supplement.js";
 import type { DraftFile } from "./draft-file.js";

@@ -1,6 +1,5 @@
 import { remembered } from "../remembered.js";
 
-
 type List = "shapes" | "physicsMaterials" | "collisionFilters" | "physicsJoints";
 
 /** The lists at the root of the KHR extensions. Equal entries are written once. */

@@ -1,7 +1,7 @@
-import { remembered } from "../remembered.js";
 import { ColorUtils, type GLTF } from "@gltf-transform/core";
 import type { BodyType, ShapeDescription, Vec3 } from "@trunnion/core";
 import type { Geometry } from "@trunnion/shapes";
+import { remembered } from "../remembered.js";
 import { isRecord } from "../scene/supplement.js";
 import type { DraftFile } from "./draft-file.js";
 import { prepare, type Tessellation, tessellate } from "./tessellation.js";

@@ -1,4 +1,3 @@
-import { remembered } from "../remembered.js";
 import type { GLTF } from "@gltf-transform/core";
 import {
   type Body,
@@ -10,6 +9,7 @@ import {
   type World,
 } from "@trunnion/core";
 import { loadScene } from "@trunnion/standard";
+import { remembered } from "../remembered.js";
 import { SUPPLEMENT_VERSION } from "../scene/supplement.js";
 import type { GltfWarning } from "../warnings.js";
 import { DraftFile, poseFields } from "./draft-file.js";

@@ -1,5 +1,7 @@
+import { readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { NodeIO } from "@gltf-transform/core";
+import { loadScene } from "trunnion";
 import { expect, test } from "vitest";
 import { userFolder } from "./command.js";
 
@@ -53,6 +55,38 @@ test("a body that diverges makes the command fail, and what came before is kept"
   const result = trunnion("bake", "lost.json", "--seconds", "0.5", "-o", file);
   expect(result).toMatchObject({ status: 1, stderr: expect.stringContaining("lost diverged") });
   expect((await channelOf(file, "lost", "scale")).last).toEqual([0, 0, 0]);
+});
+
+const BARS = {
+  version: 1,
+  bodies: [
+    { type: "static", colliders: [{ shape: { type: "plane" } }] },
+    ...[0.15, 0.2].map((half, bar) => ({
+      name: `bar ${bar}`,
+      position: [0, 0.05 + 0.1 * bar, bar],
+      rotation: [0, 0, 0.05, 1],
+      colliders: [{ shape: { type: "box", halfExtents: [half, 0.01, 0.01] }, density: 7850 }],
+    })),
+  ],
+  objects: [0, 1].map((bar) => ({ type: "sound", body: `bar ${bar}`, material: "steel" })),
+};
+
+test("a .wav file is the sum of what the sounds render, lowered if it would clip", () => {
+  const world = loadScene(BARS);
+  for (let step = 0; step < 24; step++) world.step();
+  const [first, second] = world.objects.map((sound) => sound.render(22050));
+  const sum = Array.from(first, (sample, at) => sample + second[at]);
+  const peak = Math.max(...sum.map(Math.abs));
+  expect([first.some(Boolean), second.some(Boolean)]).toEqual([true, true]);
+
+  const file = write("bars.wav", "");
+  const flags = ["--seconds", "0.4", "--sample-rate", "22050", "--gain", String(10 / peak)];
+  expect(trunnion("bake", write("bars.json", BARS), "-o", file, ...flags).stderr).toContain("lowered by 20.0 dB");
+  const wave = readFileSync(file);
+  const header = [wave.toString("latin1", 8, 12), wave.readUInt16LE(22), wave.readUInt32LE(24), wave.readUInt16LE(34)];
+  expect([...header, wave.length]).toEqual(["WAVE", 1, 22050, 16, 44 + 2 * 8820]);
+  const errors = sum.map((sample, at) => Math.abs(wave.readInt16LE(44 + 2 * at) - (32767 * sample) / peak));
+  expect(Math.max(...errors)).toBeLessThan(1);
 });
 
 test.each([
