@@ -6,6 +6,7 @@ export * from "@trunnion/collision";
 export * from "@trunnion/elasticity";
 export * from "@trunnion/fracture";
 export * from "@trunnion/joints";
+export * from "@trunnion/particles";
 export * from "@trunnion/points";
 export * from "@trunnion/shapes";
 export * from "@trunnion/simd";

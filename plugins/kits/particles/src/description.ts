@@ -88,15 +88,12 @@ const region = v.pipe(
 
 const nozzle = v.strictObject({ position: place, velocity: fields.boundedVector(1000), radius: fields.size });
 
-const few = <S extends v.GenericSchema>(item: S) =>
-  v.optional(v.pipe(v.array(item), v.maxLength(BULK_LIMITS.openings, `at most ${BULK_LIMITS.openings} are allowed`)), []);
-
 /** The schemas of {@link BulkDescription}, but for `density`, to spread into a `strictObject`. */
 export const bulkFields = {
   region: v.optional(region),
   spacing: v.optional(fields.between(1e-4, 1000), 0.05),
-  sources: few(nozzle),
-  drains: few(region),
+  sources: v.optional(fields.list(nozzle, BULK_LIMITS.openings), []),
+  drains: v.optional(fields.list(region, BULK_LIMITS.openings), []),
   maxPoints: v.optional(fields.integer(0, BULK_LIMITS.points), BULK_LIMITS.points),
   substeps: v.optional(fields.integer(1, POINT_LIMITS.substeps)),
   elapsed: v.optional(fields.between(0, 1e12), 0),

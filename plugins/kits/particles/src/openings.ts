@@ -58,7 +58,9 @@ function pourOne(nozzle: Nozzle<Vec3>, spacing: number, times: number[], room: n
     const middle = vec3.addScaled(position, velocity, times[1] - layer * period);
     for (const [spot, [u, w]] of spots.entries()) {
       const off = (draw: number): number => JITTER * (2 * hashedUniform(layer, spot, draw) - 1);
-      points.push(vec3.addScaled(vec3.addScaled(middle, across, spacing * (u + off(0))), third, spacing * (w + off(1))));
+      points.push(
+        vec3.addScaled(vec3.addScaled(middle, across, spacing * (u + off(0))), third, spacing * (w + off(1))),
+      );
     }
   }
   return unblocked(points, near, BLOCKING * spacing).slice(0, room);

@@ -59,7 +59,16 @@ class Liquids extends BulkSystem<Liquid, LiquidFields> {
     this.job.push();
     const { work, contacts, neighbourhoods, neighbours } = this.bench;
     const { parcels, drops, fours, job } = this;
-    this.module = instantiate(owner, { work, contacts, neighbourhoods, neighbours, parcels: parcels.table, drops, fours, job });
+    this.module = instantiate(owner, {
+      work,
+      contacts,
+      neighbourhoods,
+      neighbours,
+      parcels: parcels.table,
+      drops,
+      fours,
+      job,
+    });
   }
 
   override draw(row: number): Drawing {
@@ -157,7 +166,11 @@ const samples = (): Sample[] => [
   {
     bodies: [
       { type: "static", colliders: [{ shape: { type: "plane" } }] },
-      { position: [0.3, 0.06, 0.05], mass: 0.5, colliders: [{ shape: { type: "box", halfExtents: [0.05, 0.05, 0.05] } }] },
+      {
+        position: [0.3, 0.06, 0.05],
+        mass: 0.5,
+        colliders: [{ shape: { type: "box", halfExtents: [0.05, 0.05, 0.05] } }],
+      },
     ],
     objects: [
       {

@@ -4,8 +4,8 @@ import { type BulkMaterial, type BulkRegion, BulkSystem, hashedUniform } from "@
 import { type PointSurface, pointFieldKit } from "@trunnion/points";
 import { defineModule, type SimdInstance } from "@trunnion/simd";
 import { type Sand, type SandDescription, type SandFields, schema } from "./description.js";
-import { grainFriction, grainPull } from "./material.js";
 import { layout } from "./layout.js";
+import { grainFriction, grainPull } from "./material.js";
 import { DIAMETER, pack } from "./packing.js";
 import { WASM } from "./wasm.gen.js";
 
@@ -179,11 +179,13 @@ const samples = (): Sample[] => [
 ];
 
 /** The system for objects of the type `sand`. */
-export const sand: SystemPlugin<SandDescription, unknown, SandFields> = defineSystem<SandDescription, Sand, SandFields>({
-  name: "sand",
-  description: "Grains with friction and cohesion, by the discrete element method (Cundall and Strack 1979).",
-  schema,
-  kits: [pointFieldKit],
-  useFactory: (services) => new Sands(services),
-  samples,
-});
+export const sand: SystemPlugin<SandDescription, unknown, SandFields> = defineSystem<SandDescription, Sand, SandFields>(
+  {
+    name: "sand",
+    description: "Grains with friction and cohesion, by the discrete element method (Cundall and Strack 1979).",
+    schema,
+    kits: [pointFieldKit],
+    useFactory: (services) => new Sands(services),
+    samples,
+  },
+);
