@@ -58,6 +58,7 @@ export * from "./slots/query.js";
 export * from "./slots/solver.js";
 export * from "./slots/system.js";
 export * from "./slots/threads.js";
+export { Digest } from "./snapshot/digest.js";
 export * from "./state/bodies.js";
 export * from "./state/colliders.js";
 export * from "./state/contacts.js";
