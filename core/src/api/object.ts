@@ -35,7 +35,35 @@ export function systemRow(object: WorldObject): number {
 
 /** Makes the handles of one system's objects. */
 export function handleFactory(plugin: SystemPlugin, system: System): (id: number, name?: string) => WorldObject {
-  class SystemObject extends WorldObject {}
+  class SystemObject extends WorldObject {
+    #members: PropertyDescriptor[] = [];
+
+    /**
+     * Accessors that differ from one object to the next would make each a slow dictionary. So all get the same ones,
+     * which pass the call on.
+     */
+    static adopt(object: SystemObject, members: PropertyDescriptorMap): SystemObject {
+      for (const [key, member] of Object.entries(members)) {
+        const { get, set } = SystemObject.#forward(object.#members.push(member) - 1);
+        const shared = "value" in member ? member : { ...member, get: member.get && get, set: member.set && set };
+        Object.defineProperty(object, key, shared);
+      }
+      return object;
+    }
+
+    static #forward(index: number): PropertyDescriptor {
+      forwarders[index] ??= {
+        get(this: SystemObject) {
+          return this.#members[index].get?.call(this);
+        },
+        set(this: SystemObject, value: unknown) {
+          this.#members[index].set?.call(this, value);
+        },
+      };
+      return forwarders[index];
+    }
+  }
+  const forwarders: PropertyDescriptor[] = [];
   const describe = (object: WorldObject): Record<string, unknown> =>
     system.describe(systemRow(object)) as Record<string, unknown>;
   for (const field of new Set(formsOf(plugin.schema).flatMap(Object.keys))) {
@@ -61,6 +89,6 @@ export function handleFactory(plugin: SystemPlugin, system: System): (id: number
         return systemRow(object);
       },
     });
-    return Object.defineProperties(object, Object.getOwnPropertyDescriptors(own ?? {}));
+    return SystemObject.adopt(object, Object.getOwnPropertyDescriptors(own ?? {}));
   };
 }

@@ -80,6 +80,8 @@ export interface Surface extends Shape {
   leaf(node: number, visit: (triangle: number) => void): void;
   /** `index` counts triangles as the description does. */
   triangle(index: number, out: Triangle): void;
+  /** Writes x, y, z of a triangle's three corners. */
+  corners(index: number, out: Float64Array): void;
   /** Visits, in a fixed order, the triangles with area whose boxes overlap `box` (laid out as `bounds`). */
   overlap(box: Float64Array, visit: (triangle: number) => void): void;
   /**

@@ -14,4 +14,5 @@ export { raycast } from "./queries/raycast.js";
 export { facetedPoints } from "./round.js";
 export { type RoundSource, shapeSchema } from "./schema.js";
 export type { BoxTree } from "./surface/box-tree.js";
+export { SurfacePatch } from "./surface/patch.js";
 export { weld } from "./surface/weld.js";

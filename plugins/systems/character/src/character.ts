@@ -21,6 +21,7 @@ import {
   NONE,
   parse,
   quat,
+  readVector,
   RowPool,
   SHAPE_LIBRARY,
   SHAPE_TESTS,
@@ -32,7 +33,7 @@ import {
 } from "@trunnion/core";
 import type { Convex } from "@trunnion/shapes";
 import type { CharacterDescription, CharacterFields, Parsed } from "./description.js";
-import { check, SHAPES, schema, size, speed, velocity } from "./description.js";
+import { check, SHAPES, schema, size, speed, TOP_SPEED, velocity } from "./description.js";
 import { figureOf, prepare, rotationOf } from "./figure.js";
 import { samples } from "./samples.js";
 import { Stepper } from "./stepper.js";
@@ -120,6 +121,7 @@ class Characters implements System<Parsed, CharacterFields> {
   }
 
   remove(row: number): void {
+    this.stepper.forget(row);
     this.pool.release(row);
   }
 
@@ -180,7 +182,10 @@ class Characters implements System<Parsed, CharacterFields> {
       move: (value) => {
         // Another system may steer it during a step.
         const { row } = entry;
-        columns.walk.set(parse(velocity, value, "velocity"), 3 * row);
+        const walk = readVector(value, "velocity");
+        // The schema is some fifty times slower, and is needed only to refuse.
+        if (vec3.length(walk) > TOP_SPEED) parse(velocity, value, "velocity");
+        for (let k = 0; k < 3; k++) columns.walk[3 * row + k] = walk[k];
       },
       jump: (value) => this.jump(entry.edit(), parse(speed, value, "speed")),
       resize: (value) => this.resize(entry.edit(), parse(size, value, "height")),

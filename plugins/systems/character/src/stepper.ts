@@ -1,7 +1,7 @@
 import { BodyPoint, Caster, Frame, Vector } from "@trunnion/collision";
 import type { Candidates, ShapeLibrary, ShapeTests, State, SystemHost } from "@trunnion/core";
 import { atan2, BodyFlag, cos, NONE, vec3 } from "@trunnion/core";
-import type { Convex } from "@trunnion/shapes";
+import { type Convex, SurfacePatch } from "@trunnion/shapes";
 import { Contacts } from "./contacts.js";
 import { TOP_SPEED } from "./description.js";
 import { rotationOf } from "./figure.js";
@@ -26,6 +26,8 @@ const STEEPEST_TANGENT = 10;
 export class Stepper {
   readonly contacts: Contacts;
 
+  /** By row. They affect no result, and so are no part of the state. */
+  private readonly patches: SurfacePatch[] = [];
   private readonly build = new Build();
   private readonly caster: Caster;
   private readonly around: Surroundings;
@@ -76,6 +78,11 @@ export class Stepper {
     build.height = height;
     this.around.begin(this.table.columns.pose, 7 * row, shape, lift, 0);
     return !rescuer.findDeepest(walker.feet, allowed, false);
+  }
+
+  /** Lets go of the ground that a character knew. */
+  forget(row: number): void {
+    this.patches[row]?.attach(undefined);
   }
 
   /** Whether there is ground right under a character that has just been placed. */
@@ -135,6 +142,8 @@ export class Stepper {
     caster.group = colliders.group[own];
     caster.mask = colliders.mask[own];
     const shape = this.library.rows[colliders.shape[own]] as Convex;
+    this.patches[row] ??= new SurfacePatch();
+    this.around.patch = this.patches[row];
     this.around.begin(columns.pose, 7 * row, shape, colliders.localPose, 7 * own);
     this.walker.begin();
     this.contacts.begin(row);

@@ -1,7 +1,7 @@
 import { Axis, type Caster, Frame, Gjk, Part, PartKind, Vector } from "@trunnion/collision";
 import type { Candidates, ShapeLibrary, State, Visit } from "@trunnion/core";
 import { Box, Layer } from "@trunnion/core";
-import type { Convex, Geometry, Plane, Surface } from "@trunnion/shapes";
+import type { Convex, Geometry, Plane, Surface, SurfacePatch } from "@trunnion/shapes";
 import { Facet } from "./facet.js";
 import type { Build, Touch } from "./touch.js";
 
@@ -17,6 +17,8 @@ export class Surroundings {
   /** The rows of the colliders whose boxes are near. */
   readonly colliders: number[] = [];
   colliderCount = 0;
+  /** The character's own. */
+  patch: SurfacePatch | undefined;
 
   private readonly facets: Facet[] = [];
   private facetCount = 0;
@@ -86,6 +88,7 @@ export class Surroundings {
 
     const { pose, shape: shapeRow } = this.state.colliders.columns;
     let partCount = 0;
+    let isFirst = true;
     this.facetCount = 0;
     for (let i = 0; i < this.colliderCount; i++) {
       const collider = colliders[i];
@@ -95,7 +98,10 @@ export class Surroundings {
         this.surface = shape as Surface;
         this.surfaceCollider = collider;
         this.bound(this.inverse.relative(this.unit, placed));
-        this.surface.overlap(this.box, this.addFacet);
+        // Of several surfaces, the patch serves the first.
+        if (isFirst) this.patch?.attach(this.surface);
+        ((isFirst && this.patch) || this.surface).overlap(this.box, this.addFacet);
+        isFirst = false;
       } else {
         if (partCount === this.parts.length) this.parts.push(new Part());
         this.parts[partCount].setShape(shape as Convex | Plane).frame.copy(placed);

@@ -1,7 +1,7 @@
 import { BodyPoint, Caster, Frame, Vector } from "@trunnion/collision";
 import type { Candidates, Hit, Probe, Shape, ShapeLibrary, ShapeTests, State, SystemHost } from "@trunnion/core";
 import { BodyFlag, ColliderFlag, cos, NONE, sin } from "@trunnion/core";
-import { type Surface, shapeTypes, Triangle } from "@trunnion/shapes";
+import { type Surface, SurfacePatch, shapeTypes, Triangle } from "@trunnion/shapes";
 import type { Chassis } from "./chassis.js";
 import type { Corner } from "./corner.js";
 import type { WheelColumns } from "./storage.js";
@@ -23,6 +23,9 @@ export class Road {
   private readonly caster: Caster;
   private readonly ground: BodyPoint;
   private readonly balls = new Map<number, Shape>();
+  /** By wheel. They affect no result, and so are no part of the state. */
+  private readonly patches: SurfacePatch[] = [];
+  private readonly box = new Float64Array(6);
   private readonly triangle = new Triangle();
   private readonly frame = new Frame();
   private readonly u = new Vector();
@@ -41,15 +44,30 @@ export class Road {
     this.ground = new BodyPoint(state);
   }
 
-  /** Wheels meet what the chassis's first collider does. */
-  begin(): void {
-    const { caster, chassis, u } = this;
+  /** Lists what is near the wheels from `first` on. They meet what the chassis's first collider does. */
+  begin(first: number): void {
+    const { caster, chassis, u, box, wheels } = this;
     const { group, mask } = this.state.colliders.columns;
     const collider = this.state.bodies.columns.firstCollider[chassis.body];
     caster.exclude = chassis.body;
     caster.group = collider === NONE ? 1 : group[collider];
     caster.mask = collider === NONE ? -1 : mask[collider];
     u.scaled(chassis.up, -1).write(caster.probe.direction, 0);
+    for (let wheel = first; wheel !== NONE; wheel = wheels.next[wheel]) {
+      chassis.frame.pointOut(u.read(wheels.hub, 3 * wheel), u).write(caster.probe.origin, 0);
+      for (let k = 0; k < 3; k++) {
+        const middle = caster.probe.origin[k];
+        const half = wheels.travel[wheel] * Math.abs(caster.probe.direction[k]) + 1.01 * wheels.radius[wheel];
+        if (wheel === first || middle - half < box[k]) box[k] = middle - half;
+        if (wheel === first || middle + half > box[k + 3]) box[k + 3] = middle + half;
+      }
+    }
+    caster.confine(box);
+  }
+
+  /** Lets go of the ground that a wheel knew. */
+  forget(wheel: number): void {
+    this.patches[wheel]?.attach(undefined);
   }
 
   /** Casts a wheel down from the top of its travel. Sets its compression and its ground, and prepares its rows. */
@@ -61,6 +79,8 @@ export class Road {
       .pointOut(u.read(wheels.hub, 3 * wheel), u)
       .along(u, chassis.up, travel)
       .write(caster.probe.origin, 0);
+    this.patches[wheel] ??= new SurfacePatch();
+    caster.patch = this.patches[wheel];
     // A sphere that starts in a wall finds nothing of that mesh, where a ray still does.
     const rolled = spherical && caster.cast(2 * travel, this.ballOf(radius));
     if (!rolled && !caster.cast(2 * travel + radius)) {

@@ -108,7 +108,7 @@ export class Stepper {
     let touching = 0;
     this.count = 0;
     this.drivenCount = 0;
-    road.begin();
+    road.begin(vehicles.firstWheel[row]);
     for (let wheel = vehicles.firstWheel[row]; wheel !== NONE; wheel = wheels.next[wheel]) {
       if (this.count === corners.length) corners.push(new Corner(this.chassis));
       const corner = corners[this.count++];

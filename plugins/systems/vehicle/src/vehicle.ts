@@ -43,6 +43,7 @@ import { WheelView } from "./wheel-view.js";
 class Vehicles implements System<Parsed, VehicleFields> {
   private readonly garage: Garage;
   private readonly stepper: Stepper;
+  private readonly road: Road;
   private readonly view: WheelView;
 
   constructor(
@@ -56,8 +57,8 @@ class Vehicles implements System<Parsed, VehicleFields> {
     this.garage = new Garage(tables);
     const { vehicles, wheels } = this.garage;
     const chassis = new Chassis(state);
-    const road = new Road(state, host, library, candidates, tests, wheels.columns, chassis);
-    this.stepper = new Stepper(state, host, vehicles.columns, wheels.columns, chassis, road);
+    this.road = new Road(state, host, library, candidates, tests, wheels.columns, chassis);
+    this.stepper = new Stepper(state, host, vehicles.columns, wheels.columns, chassis, this.road);
     this.view = new WheelView(state, host, this.garage);
   }
 
@@ -90,6 +91,7 @@ class Vehicles implements System<Parsed, VehicleFields> {
 
   remove(row: number): void {
     this.host.wake(this.garage.vehicles.columns.chassis[row]);
+    for (const wheel of this.garage.wheelsOf(row)) this.road.forget(wheel);
     this.garage.release(row);
   }
 
@@ -122,7 +124,7 @@ class Vehicles implements System<Parsed, VehicleFields> {
     for (const control of Object.keys(CONTROLS) as (keyof typeof CONTROLS)[]) {
       const set = (given: unknown): void => {
         const row = entry.edit();
-        const value = parse(CONTROLS[control], given, control);
+        const value = typeof given === "number" && given >= 0 && given <= 1 ? given : parse(CONTROLS[control], given, control);
         if (value === columns[control][row]) return;
         columns[control][row] = value;
         this.host.wake(columns.chassis[row]);

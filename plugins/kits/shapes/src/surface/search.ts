@@ -1,5 +1,5 @@
 /** Widens each comparison of distances past the rounding in them, so that a box which is only touched still counts. */
-const SLACK = 1 + 1e-14;
+export const SLACK = 1 + 1e-14;
 
 /** Takes a triangle. Unless the search is an overlap, it returns the distance up to which more are wanted. */
 export type Visitor = (triangle: number) => unknown;
@@ -12,7 +12,7 @@ export class Search {
   /** The searching box at its start: the least x, y, z, then the greatest. */
   readonly start = new Float64Array(6);
   readonly direction = new Float64Array(3);
-  private readonly inverse = new Float64Array(3);
+  readonly inverse = new Float64Array(3);
   private kind: "overlap" | "cast" | "near" = "overlap";
   /** The distance up to which triangles are wanted. */
   limit = 0;

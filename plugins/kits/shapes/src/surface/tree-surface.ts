@@ -4,7 +4,7 @@ import type { Surface, Triangle } from "../geometry.js";
 import { NO_MATERIALS } from "../polyhedra.js";
 import type { MaterialSource } from "../schema.js";
 import type { BoxTree } from "./box-tree.js";
-import { Search, type Visitor } from "./search.js";
+import { Search, SLACK, type Visitor } from "./search.js";
 
 /** What a mesh and a heightfield share: searches through a tree of boxes, whose leaves each knows how to open. */
 export abstract class TreeSurface implements Surface {
@@ -90,7 +90,7 @@ export abstract class TreeSurface implements Surface {
   ): void {
     const search = this.take(maxDistance);
     search.cast(origin, direction, extent);
-    this.run(search, visit);
+    this.descend(search, visit);
   }
 
   near(point: Float64Array, maxDistance: number, visit: (triangle: number) => number): void {
@@ -103,6 +103,69 @@ export abstract class TreeSurface implements Surface {
     const search = this.idle.pop() ?? new Search(this.tree.depth);
     search.limit = limit;
     return search;
+  }
+
+  /** As `run`, for a cast, with all that does not change in locals: wheels, feet and rays come through here in every step. */
+  private descend(search: Search, visit: Visitor): void {
+    const { boxes, links, items } = this.tree;
+    const { nodes, distances, start, inverse } = search;
+    const scaleX = inverse[0];
+    const scaleY = inverse[1];
+    const scaleZ = inverse[2];
+    // The places in a box of the faces that the cast enters and leaves by.
+    const inX = scaleX < 0 ? 3 : 0;
+    const inY = scaleY < 0 ? 4 : 1;
+    const inZ = scaleZ < 0 ? 5 : 2;
+    const outX = 3 - inX;
+    const outY = 5 - inY;
+    const outZ = 7 - inZ;
+    const frontX = start[outX];
+    const frontY = start[outY];
+    const frontZ = start[outZ];
+    const backX = start[inX];
+    const backY = start[inY];
+    const backZ = start[inZ];
+    let top = 0;
+    for (let first = 0, last = 0; ; ) {
+      const bottom = top;
+      for (let node = last; node >= first; node--) {
+        const at = 6 * node;
+        let enter = 0;
+        let exit = search.limit;
+        // A cast along a face gives NaN, which no comparison heeds.
+        let distance = (boxes[at + inX] - frontX) * scaleX;
+        if (distance > enter) enter = distance;
+        distance = (boxes[at + outX] - backX) * scaleX;
+        if (distance < exit) exit = distance;
+        distance = (boxes[at + inZ] - frontZ) * scaleZ;
+        if (distance > enter) enter = distance;
+        distance = (boxes[at + outZ] - backZ) * scaleZ;
+        if (distance < exit) exit = distance;
+        if (enter > exit * SLACK) continue;
+        distance = (boxes[at + inY] - frontY) * scaleY;
+        if (distance > enter) enter = distance;
+        distance = (boxes[at + outY] - backY) * scaleY;
+        if (distance < exit) exit = distance;
+        if (enter > exit * SLACK || enter === Infinity) continue;
+        // The nearer child goes on top.
+        const place = top > bottom && enter > distances[bottom] ? bottom : top;
+        nodes[top] = nodes[bottom];
+        distances[top++] = distances[bottom];
+        nodes[place] = node;
+        distances[place] = enter;
+      }
+      for (first = NONE; first === NONE && top > 0; ) {
+        const node = nodes[--top];
+        if (distances[top] > search.limit * SLACK) continue;
+        const link = links[2 * node];
+        const count = links[2 * node + 1];
+        for (let i = link; i < link + count; i++) this.open(items[i], node, search, visit);
+        if (count === 0) first = link;
+      }
+      if (first === NONE) break;
+      last = first + 1;
+    }
+    this.idle.push(search);
   }
 
   private run(search: Search, visit: Visitor): void {
