@@ -13,6 +13,19 @@ const FURTHEST = 3;
 const MARGIN = 0.1;
 
 /**
+ * A patch's numbers are in one array, so that a search reads few lines of memory: the box within which it is complete,
+ * the least corner of the last search, then each triangle's box and number, and then their corners.
+ */
+const LAST = 6;
+const ENTRIES = 9;
+const ENTRY = 7;
+const CORNERS = ENTRIES + ENTRY * ROOM;
+
+// Working space. No visitor starts a search of another patch.
+const path = new Float64Array(6);
+const points = new Float64Array(9);
+
+/**
  * The triangles of a surface round a search that comes again and again, a little further on each time, as a wheel's
  * does. It spares most descents of the surface's tree, and never changes an answer.
  */
@@ -20,22 +33,18 @@ export class SurfacePatch {
   /** The surface that it is of. */
   surface: Surface | undefined;
 
-  private readonly triangles = new Int32Array(ROOM);
-  /** The box of each triangle, then the one within which the list is complete. */
-  private readonly boxes = new Float64Array(6 * ROOM);
-  private readonly region = new Float64Array(6);
-  /** The present search's box, and the least corner of the last one's. */
-  private readonly box = new Float64Array(6);
-  private readonly last = new Float64Array(3);
-  private readonly points = new Float64Array(9);
+  private readonly numbers = new Float64Array(CORNERS + 9 * ROOM);
   private count = 0;
   private paused = 0;
+  /** The entry that was visited last. */
+  private entry = 0;
 
   /** Makes it a patch of `surface`, if it is not so already. */
   attach(surface: Surface | undefined): void {
     if (surface === this.surface) return;
     this.surface = surface;
-    this.region[0] = Infinity;
+    this.numbers[0] = Infinity;
+    this.count = 0;
     this.paused = 0;
   }
 
@@ -46,7 +55,11 @@ export class SurfacePatch {
 
   /** As the surface's. */
   corners(index: number, out: Float64Array): void {
-    this.surface?.corners(index, out);
+    const { numbers, count } = this;
+    let { entry } = this;
+    while (entry >= 0 && numbers[ENTRIES + ENTRY * entry + 6] !== index) entry--;
+    if (entry < 0 || entry >= count) this.surface?.corners(index, out);
+    else for (let k = 0; k < 9; k++) out[k] = numbers[CORNERS + 9 * entry + k];
   }
 
   /** As the surface's, but in no order of distance. */
@@ -57,15 +70,14 @@ export class SurfacePatch {
     maxDistance: number,
     visit: (triangle: number) => number,
   ): void {
-    const { box } = this;
     for (let axis = 0; axis < 3; axis++) {
-      const way = direction[axis] * maxDistance;
+      const half = (direction[axis] * maxDistance) / 2;
       // The visitor's rounding may find a triangle just beyond the ray's end.
-      const wide = extent[axis] + 1e-9 * (maxDistance + Math.abs(origin[axis]));
-      box[axis] = origin[axis] + (way < 0 ? way : 0) - wide;
-      box[axis + 3] = origin[axis] + (way > 0 ? way : 0) + wide;
+      const wide = Math.abs(half) + extent[axis] + 1e-9 * (maxDistance + Math.abs(origin[axis]));
+      path[axis] = origin[axis] + half - wide;
+      path[axis + 3] = origin[axis] + half + wide;
     }
-    if (!this.search(box, visit)) this.surface?.cast(origin, direction, extent, maxDistance, visit);
+    if (!this.search(path, visit)) this.surface?.cast(origin, direction, extent, maxDistance, visit);
   }
 
   /** As the surface's, in the same order. */
@@ -75,46 +87,62 @@ export class SurfacePatch {
 
   /** False if it has stood aside. */
   private search(box: Float64Array, visit: (triangle: number) => unknown): boolean {
-    const { region, last, boxes, triangles } = this;
-    let covers = true;
-    for (let k = 0; k < 3; k++) covers &&= box[k] >= region[k] && box[k + 3] <= region[k + 3];
-    if (!covers && --this.paused < 0) covers = this.refill(box);
-    for (let k = 0; k < 3; k++) last[k] = box[k];
-    for (let i = 0, at = 0, count = covers ? this.count : 0; i < count; i++, at += 6) {
-      const x = +(boxes[at] > box[3]) | +(boxes[at + 3] < box[0]);
-      const y = +(boxes[at + 1] > box[4]) | +(boxes[at + 4] < box[1]);
-      if ((x | y | +(boxes[at + 2] > box[5]) | +(boxes[at + 5] < box[2])) === 0) visit(triangles[i]);
+    const { numbers } = this;
+    const minX = box[0];
+    const minY = box[1];
+    const minZ = box[2];
+    const maxX = box[3];
+    const maxY = box[4];
+    const maxZ = box[5];
+    const above = minX >= numbers[0] && minY >= numbers[1] && minZ >= numbers[2];
+    const within = above && maxX <= numbers[3] && maxY <= numbers[4] && maxZ <= numbers[5];
+    const covers = within || (--this.paused < 0 && this.refill(box));
+    numbers[LAST] = minX;
+    numbers[LAST + 1] = minY;
+    numbers[LAST + 2] = minZ;
+    for (let entry = 0, at = ENTRIES, { count } = this; entry < count; entry++, at += ENTRY) {
+      // One branch, since which axis parts two boxes cannot be predicted.
+      const x = +(numbers[at] > maxX) | +(numbers[at + 3] < minX);
+      const y = +(numbers[at + 1] > maxY) | +(numbers[at + 4] < minY);
+      if (x | y | +(numbers[at + 2] > maxZ) | +(numbers[at + 5] < minZ)) continue;
+      this.entry = entry;
+      visit(numbers[at + 6] | 0);
     }
     return covers;
   }
 
   private refill(box: Float64Array): boolean {
-    const { region, last } = this;
+    const { numbers } = this;
     const size = Math.max(box[3] - box[0], box[4] - box[1], box[5] - box[2]);
-    const moved = Math.abs(box[0] - last[0]) + Math.abs(box[1] - last[1]) + Math.abs(box[2] - last[2]);
+    let moved = 0;
+    for (let k = 0; k < 3; k++) moved += Math.abs(box[k] - numbers[LAST + k]);
     const foresight = moved > size ? 0 : Math.min(FORESIGHT, (FURTHEST * size) / moved || 0);
     for (let k = 0; k < 3; k++) {
-      const ahead = foresight * (box[k] - last[k]);
-      region[k] = box[k] + Math.min(ahead, 0) - MARGIN * size;
-      region[k + 3] = box[k + 3] + Math.max(ahead, 0) + MARGIN * size;
+      const ahead = foresight * (box[k] - numbers[LAST + k]);
+      numbers[k] = box[k] + Math.min(ahead, 0) - MARGIN * size;
+      numbers[k + 3] = box[k + 3] + Math.max(ahead, 0) + MARGIN * size;
     }
     this.count = 0;
-    if (size < Infinity) this.surface?.overlap(region, this.add);
-    const fits = size < Infinity && this.count <= ROOM;
+    if (moved + size < Infinity) this.surface?.overlap(numbers, this.add);
+    const fits = moved + size < Infinity && this.count <= ROOM;
     this.paused = fits ? 0 : PAUSE;
-    if (!fits) region[0] = Infinity;
-    return fits;
+    if (fits) return true;
+    numbers[0] = Infinity;
+    this.count = 0;
+    return false;
   }
 
   private readonly add = (triangle: number): void => {
-    const { points, boxes } = this;
-    const place = this.count++;
-    if (place >= ROOM) return;
-    this.triangles[place] = triangle;
-    this.corners(triangle, points);
+    const { numbers } = this;
+    const entry = this.count++;
+    if (entry >= ROOM) return;
+    const at = ENTRIES + ENTRY * entry;
+    this.surface?.corners(triangle, points);
+    numbers[at + 6] = triangle;
+    for (let k = 0; k < 9; k++) numbers[CORNERS + 9 * entry + k] = points[k];
     for (let k = 0; k < 3; k++) {
-      boxes[6 * place + k] = Math.min(points[k], points[k + 3], points[k + 6]);
-      boxes[6 * place + k + 3] = Math.max(points[k], points[k + 3], points[k + 6]);
+      numbers[at + k] = Math.min(points[k], points[k + 3], points[k + 6]);
+      numbers[at + k + 3] = Math.max(points[k], points[k + 3], points[k + 6]);
     }
   };
 }
