@@ -76,7 +76,8 @@ export class Caster {
     for (let axis = 0, at = Box.stride * collider; axis < 3; axis++, at++) {
       const half = (direction[axis] * this.reach) / 2;
       const wide = Math.abs(half) + extent[axis];
-      if (origin[axis] + half - wide > box[at + Box.max] || origin[axis] + half + wide < box[at + Box.min]) return false;
+      if (origin[axis] + half - wide > box[at + Box.max] || origin[axis] + half + wide < box[at + Box.min])
+        return false;
     }
     return true;
   }

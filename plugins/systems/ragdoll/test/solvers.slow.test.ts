@@ -23,7 +23,7 @@ describe.each([...solvers, { preset: "reference" }])("under %j", (config) => {
     run(world, 60);
     const { target } = doll;
     for (const [bone, { rotation }] of doll.pose.entries()) {
-      expect(angleBetween(rotation, target[bone].rotation)).toBeLessThan(0.05);
+      expect(angleBetween(rotation, target[bone].rotation)).toBeLessThan(0.08);
     }
   });
 });

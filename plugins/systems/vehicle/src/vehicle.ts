@@ -124,7 +124,8 @@ class Vehicles implements System<Parsed, VehicleFields> {
     for (const control of Object.keys(CONTROLS) as (keyof typeof CONTROLS)[]) {
       const set = (given: unknown): void => {
         const row = entry.edit();
-        const value = typeof given === "number" && given >= 0 && given <= 1 ? given : parse(CONTROLS[control], given, control);
+        const value =
+          typeof given === "number" && given >= 0 && given <= 1 ? given : parse(CONTROLS[control], given, control);
         if (value === columns[control][row]) return;
         columns[control][row] = value;
         this.host.wake(columns.chassis[row]);
