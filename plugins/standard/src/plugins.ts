@@ -10,6 +10,7 @@ export { bsp } from "@trunnion/bsp";
 export { bvh } from "@trunnion/bvh";
 export * from "@trunnion/character";
 export * from "@trunnion/cloth";
+export * from "@trunnion/destructible";
 export { explicitEuler, implicitEuler, semiImplicitEuler } from "@trunnion/euler";
 export * from "@trunnion/field";
 export * from "@trunnion/flock";

@@ -3,5 +3,5 @@
  * @module fracture
  */
 export { fracture } from "./fracture.js";
-export { fractureFields, fracturePartSchema } from "./schema.js";
+export { fractureFields, fractureSolidSchema } from "./schema.js";
 export type * from "./types.js";

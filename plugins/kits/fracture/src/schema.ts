@@ -56,7 +56,7 @@ export const solidSchema = readerSchema<FractureSolid, Part[]>(
 );
 
 /** The schema of a {@link FractureSolid}, for a system that takes one. It gives a list of parts. */
-export const fracturePartSchema: Schema<FractureSolid> = solidSchema;
+export const fractureSolidSchema: Schema<FractureSolid> = solidSchema;
 
 const pieces = readerSchema<number | readonly FractureSolid[], number | Part[][]>(
   (value, path) => {

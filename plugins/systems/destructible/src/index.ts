@@ -1,0 +1,6 @@
+/**
+ * Bodies that break into chunks under impacts, explosions and damage.
+ * @module destructible
+ */
+export type * from "./description.js";
+export { destructible } from "./destructible.js";
