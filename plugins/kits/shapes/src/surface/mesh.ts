@@ -8,7 +8,7 @@ import { closure, linkSides, nextSide, reverse, rewind } from "./adjacency.js";
 import { type BoxTree, buildBoxTree, ROUNDING_MARGIN } from "./box-tree.js";
 import { Exposed, exposure } from "./creases.js";
 import type { Search, Visitor } from "./search.js";
-import { TreeSurface, unitNormal } from "./tree-surface.js";
+import { TreeSurface } from "./tree-surface.js";
 import { weld } from "./weld.js";
 
 /** Vertices are one within this share of the mesh's size, which is two steps of a 32-bit float... */
@@ -22,6 +22,10 @@ const SHEET = 1e-9;
 /** No more of the triangles on one edge are looked at, so that a pile of them takes linear time. */
 const MOST_NEIGHBORS = 8;
 const LEAF_SIZE = 4;
+
+const HAS_AREA = 64;
+/** Edges are classified when their triangle is first read, as bodies touch little of a large mesh. */
+const CLASSIFIED = 128;
 
 /** Triangles with shared vertices. */
 export class Mesh extends TreeSurface {
@@ -37,8 +41,10 @@ export class Mesh extends TreeSurface {
   readonly tree: BoxTree;
   private readonly vertices: Float64Array;
   private readonly indices: Uint32Array;
-  /** For each triangle, `frontEdges` and above them `backEdges`. */
-  private readonly exposed: Uint8Array;
+  /** See `linkSides`. */
+  private readonly links: Int32Array;
+  /** For each triangle, `frontEdges`, above them `backEdges`, and above those the bits `HAS_AREA` and `CLASSIFIED`. */
+  private readonly marks: Uint8Array;
 
   constructor(source: MeshSource, scale: Readonly<Vec3>, path: string) {
     super(source);
@@ -62,11 +68,12 @@ export class Mesh extends TreeSurface {
       closed = closure(indices, links);
     }
 
-    const hasArea = new Uint8Array(this.triangleCount);
-    const live = this.listWithArea(hasArea);
+    this.links = links;
+    this.marks = new Uint8Array(this.triangleCount);
+    const live = this.listWithArea();
     if (live.length === 0) throw new TrunnionError("invalid-value", verticesPath, "no triangle has an area");
-    this.exposed = this.classify(live, hasArea, links);
-    this.bounds = this.boundsOf(live);
+    const used = this.verticesOf(live);
+    this.bounds = boundsOf(used);
     checkSize(reachOf(this.bounds), verticesPath);
 
     const enclosed = closed === "closed" ? this.sum(live, "volume") : undefined;
@@ -77,7 +84,7 @@ export class Mesh extends TreeSurface {
     // Inside out, it is either a room or an object that was wound the other way. Having two sides serves both.
     this.solid = this.volume > 0 && moments.volume > 0;
     this.innerRadius = this.volume / moments.area;
-    this.outerRadius = this.radiusOf(live);
+    this.outerRadius = this.radiusOf(used);
     this.tree = buildBoxTree(this.boxesOf(live), live, LEAF_SIZE);
   }
 
@@ -93,8 +100,10 @@ export class Mesh extends TreeSurface {
 
   protected connect(index: number, out: Triangle): void {
     for (let k = 0; k < 3; k++) out.vertices[k] = this.indices[3 * index + k];
-    out.frontEdges = this.exposed[index] & 7;
-    out.backEdges = this.exposed[index] >> 3;
+    const { marks } = this;
+    if ((marks[index] & (HAS_AREA | CLASSIFIED)) === HAS_AREA) marks[index] |= CLASSIFIED | this.classify(index, out);
+    out.frontEdges = marks[index] & 7;
+    out.backEdges = (marks[index] >> 3) & 7;
   }
 
   protected open(triangle: number, _node: number, search: Search, visit: Visitor): void {
@@ -115,12 +124,13 @@ export class Mesh extends TreeSurface {
     return x * x + y * y + z * z;
   }
 
-  private listWithArea(marks: Uint8Array): Int32Array {
+  private listWithArea(): Int32Array {
+    const { marks } = this;
     const live = new Int32Array(marks.length);
     let count = 0;
     for (let triangle = 0; triangle < marks.length; triangle++) {
       if (!this.hasArea(triangle)) continue;
-      marks[triangle] = 1;
+      marks[triangle] = HAS_AREA;
       live[count++] = triangle;
     }
     return live.subarray(0, count);
@@ -143,34 +153,33 @@ export class Mesh extends TreeSurface {
     return Math.sqrt(crossSquared) > SLIVER * edgesSquared;
   }
 
+  private sideHasArea(side: number): boolean {
+    return (this.marks[Math.floor(side / 3)] & HAS_AREA) !== 0;
+  }
+
   /** The side of a triangle with area that `side` leads to. One without, as fills a T-junction, is stepped over. */
-  private pastSlivers(start: number, hasArea: Uint8Array, links: Int32Array): number {
+  private pastSlivers(start: number): number {
     let side = start;
-    for (let hop = 0; hop < MOST_NEIGHBORS && !hasArea[Math.floor(side / 3)]; hop++) {
+    for (let hop = 0; hop < MOST_NEIGHBORS && !this.sideHasArea(side); hop++) {
       const second = nextSide(side);
       const third = nextSide(second);
-      side = links[this.squaredLength(second) > this.squaredLength(third) ? second : third];
+      side = this.links[this.squaredLength(second) > this.squaredLength(third) ? second : third];
     }
     return side;
   }
 
-  private classify(live: Int32Array, hasArea: Uint8Array, links: Int32Array): Uint8Array {
-    const exposed = new Uint8Array(this.triangleCount);
-    const corners = new Float64Array(9);
-    const normal = new Float64Array(3);
-    for (const triangle of live) {
-      this.corners(triangle, corners);
-      unitNormal(corners, normal);
-      for (let k = 0; k < 3; k++) {
-        const side = 3 * triangle + k;
-        let sides: number = Exposed.both;
-        for (let other = links[side], n = 0; other !== side && n < MOST_NEIGHBORS; other = links[other], n++) {
-          const twin = this.pastSlivers(other, hasArea, links);
-          if (!hasArea[Math.floor(twin / 3)]) continue;
-          sides &= exposure(corners, normal, k, this.vertices, 3 * this.indices[nextSide(nextSide(twin))]);
-        }
-        exposed[triangle] |= sides << k;
+  private classify(index: number, { corners, normal }: Triangle): number {
+    const { links } = this;
+    let exposed = 0;
+    for (let k = 0; k < 3; k++) {
+      const side = 3 * index + k;
+      let sides: number = Exposed.both;
+      for (let other = links[side], n = 0; other !== side && n < MOST_NEIGHBORS; other = links[other], n++) {
+        const twin = this.pastSlivers(other);
+        if (!this.sideHasArea(twin)) continue;
+        sides &= exposure(corners, normal, k, this.vertices, 3 * this.indices[nextSide(nextSide(twin))]);
       }
+      exposed |= sides << k;
     }
     return exposed;
   }
@@ -182,31 +191,28 @@ export class Mesh extends TreeSurface {
     return moments;
   }
 
-  private boundsOf(live: Int32Array): Float64Array {
+  /** The vertices that some of the triangles use. */
+  private verticesOf(live: Int32Array): Float64Array {
     const { vertices, indices } = this;
-    const bounds = boundsOf(new Float64Array());
-    for (const triangle of live) {
-      for (let side = 3 * triangle; side < 3 * triangle + 3; side++) {
-        for (let axis = 0; axis < 3; axis++) {
-          const coordinate = vertices[3 * indices[side] + axis];
-          if (coordinate < bounds[axis]) bounds[axis] = coordinate;
-          if (coordinate > bounds[axis + 3]) bounds[axis + 3] = coordinate;
-        }
-      }
+    const isUsed = new Uint8Array(vertices.length / 3);
+    for (let i = 0; i < live.length; i++) for (let k = 0; k < 3; k++) isUsed[indices[3 * live[i] + k]] = 1;
+    if (!isUsed.includes(0)) return vertices;
+    const used = new Float64Array(vertices.length);
+    let length = 0;
+    for (let vertex = 0; vertex < isUsed.length; vertex++) {
+      if (isUsed[vertex]) for (let axis = 0; axis < 3; axis++) used[length++] = vertices[3 * vertex + axis];
     }
-    return bounds;
+    return used.subarray(0, length);
   }
 
-  private radiusOf(live: Int32Array): number {
-    const { vertices, indices, centroid } = this;
+  private radiusOf(points: Float64Array): number {
+    const [cx, cy, cz] = this.centroid;
     let greatest = 0;
-    for (const triangle of live) {
-      for (let side = 3 * triangle; side < 3 * triangle + 3; side++) {
-        const x = vertices[3 * indices[side]] - centroid[0];
-        const y = vertices[3 * indices[side] + 1] - centroid[1];
-        const z = vertices[3 * indices[side] + 2] - centroid[2];
-        greatest = Math.max(greatest, x * x + y * y + z * z);
-      }
+    for (let at = 0; at < points.length; at += 3) {
+      const x = points[at] - cx;
+      const y = points[at + 1] - cy;
+      const z = points[at + 2] - cz;
+      greatest = Math.max(greatest, x * x + y * y + z * z);
     }
     return Math.sqrt(greatest);
   }
