@@ -3,8 +3,12 @@
 
 /** What every world of the `game` preset needs. */
 const GAME = /\/plugins\/(kits\/(simd|trees|shapes|collision|joints)|\w+[\w-]*\/(bvh|hybrid|soft-step|tree|euler))\//;
+/** What only the other solvers and integrators need of those packages. */
+const BESIDE_GAME = /\/(joints\/src\/(rows|positions|islands|integrator-traits)|euler\/src\/(?!semi|index))/;
 /** Node takes longer to import these than to start the rest, and only small parts of them are used. */
 const INLINED = ["valibot", "fastest-levenshtein"];
+
+const isDeclaration = (path) => /\.d\.[cm]?ts$/.test(path);
 
 /**
  * A user's bundler cannot tell that defining a plugin has no effect, but drops a whole file that nothing imports. So
@@ -12,12 +16,28 @@ const INLINED = ["valibot", "fastest-levenshtein"];
  */
 function fileOf(module) {
   const path = module.replaceAll("\\", "/");
-  if (/\.d\.[cm]?ts$/.test(path)) return null;
+  if (isDeclaration(path)) return null;
   if (path.includes("/core/src/") || INLINED.some((name) => path.includes(`/node_modules/${name}/`))) return "kernel";
-  if (GAME.test(path)) return "game";
+  if (GAME.test(path) && !BESIDE_GAME.test(path)) return "game";
+  if (path.endsWith("/standard/src/game.ts")) return "game";
   const [, kind, name] = /\/plugins\/(?!hosts|standard)([\w-]+)\/([\w-]+)\/src\//.exec(path) ?? [];
   return kind ? `${kind}-${name}` : null;
 }
+
+/**
+ * These imports go through the "imports" of package.json. It gives a Node that can require a module the quicker loaders
+ * in `loaders`, and gives bundlers and all others plain imports.
+ */
+const LOADERS = { tsyringe: "#tsyringe", "reflect-metadata": "#tsyringe", "./load-plugins.js": "#plugins" };
+
+const throughLoaders = {
+  name: "loaders",
+  resolveId: {
+    order: "pre",
+    handler: (name, importer = "") =>
+      Object.hasOwn(LOADERS, name) && !isDeclaration(importer) ? { id: LOADERS[name], external: true } : null,
+  },
+};
 
 export default {
   cwd: `${import.meta.dirname}/..`,
@@ -40,12 +60,14 @@ export default {
   },
   // `trunnion new` reads its templates from beside the bundle.
   copy: [
+    ".config/loaders",
     "conformance/cli/src/commands/templates",
     ...INLINED.map((name) => ({ from: `node_modules/${name}/LICENSE.md`, to: `.dist/licences/${name}` })),
   ],
+  plugins: [throughLoaders],
   deps: {
     neverBundle: [/^node:/],
-    alwaysBundle: (name, importer = "") => INLINED.includes(name) && !/\.d\.[cm]?ts$/.test(importer),
+    alwaysBundle: (name, importer = "") => INLINED.includes(name) && !isDeclaration(importer),
     onlyBundle: INLINED,
   },
   outputOptions: {
@@ -53,6 +75,8 @@ export default {
     comments: { legal: true, annotation: true, jsdoc: false },
   },
   inputOptions: {
+    // Importing a plugin does nothing, so a package's index need not pull in the files that go unused.
+    treeshake: { moduleSideEffects: (id) => !/\/plugins\/[\w-]+\/[\w-]+\/src\//.test(id.replaceAll("\\", "/")) },
     preserveEntrySignatures: "allow-extension",
     resolve: { conditionNames: ["trunnion-source", "import", "default"], mainFields: ["module", "main"] },
   },

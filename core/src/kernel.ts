@@ -33,7 +33,7 @@ import { Pipeline } from "./step/pipeline.js";
 import { Crew } from "./threads/crew.js";
 import type { ConfigLayer } from "./wiring/config.js";
 import type { Plugin, SystemPlugin } from "./wiring/plugin.js";
-import { type Catalog, findPlugin, resolveSetup, type Setup } from "./wiring/setup.js";
+import { type Catalog, findPlugin, knownPlugins, resolveSetup, type Setup } from "./wiring/setup.js";
 import { Wiring } from "./wiring/wiring.js";
 
 /** All the parts of one world, and the few rules that they share. Users and plugins never see it. */
@@ -123,9 +123,8 @@ export class Kernel {
     this.setup = setup;
   }
 
-  /** Outside plugins first, so that they shadow built-in ones. */
-  get plugins(): Plugin[] {
-    return [...this.setup.plugins, ...(this.catalog.plugins ?? [])];
+  get plugins(): Iterable<Plugin> {
+    return knownPlugins(this.setup.plugins, this.catalog);
   }
 
   systemNamed(type: string, path: string): SystemPlugin {

@@ -1,6 +1,6 @@
 import { availableParallelism } from "node:os";
 import { fields, type Plugin, parse, pathTo, quote, TrunnionError } from "@trunnion/core";
-import { builtInPlugins } from "@trunnion/standard";
+import { listPlugins } from "@trunnion/standard";
 import * as v from "valibot";
 import type { Check } from "./check.js";
 import { type CheckResult, type ConformanceReport, SUITE_VERSION } from "./report.js";
@@ -61,7 +61,7 @@ async function candidatesOf(subject: Subject, path: string, workers: Workers, ti
  * and can take the process down with it.
  */
 export async function conform(
-  subjects: Subject | readonly Subject[] = builtInPlugins.map(({ slot, name }) => `${slot}:${name}`),
+  subjects: Subject | readonly Subject[] = listPlugins().map(({ slot, name }) => `${slot}:${name}`),
   settings: ConformSettings = {},
 ): Promise<ConformanceReport> {
   const { checks, options, seed, timeLimit, threads } = parse(SETTINGS, settings, "");

@@ -8,7 +8,7 @@ import { quote } from "../input/suggest.js";
 import { Kernel } from "../kernel.js";
 import { type Config, readConfig } from "../wiring/config.js";
 import type { OptionSchema } from "../wiring/options.js";
-import type { Claims, Plugin } from "../wiring/plugin.js";
+import { type Claims, type Plugin, SLOTS } from "../wiring/plugin.js";
 import type { Catalog } from "../wiring/setup.js";
 import { World } from "./world.js";
 
@@ -27,11 +27,16 @@ export interface Engine {
   createWorld(config?: Config): World;
   /** Makes a world of a scene. `config` overrides the scene's own. */
   loadScene(scene: Scene, config?: Config): World;
-  /** The catalog's plugins. */
+  /** The catalog's plugins, by slot and then by name. */
   listPlugins(): PluginInfo[];
 }
 
 const SCENE_VERSION = 1;
+
+const ORDER: readonly string[] = [...SLOTS, "system"];
+
+const bySlotAndName = (a: Plugin, b: Plugin): number =>
+  ORDER.indexOf(a.slot) - ORDER.indexOf(b.slot) || (a.name < b.name ? -1 : 1);
 
 const ENDS = ["a", "b", "jointA", "jointB"];
 
@@ -72,9 +77,11 @@ export function createEngine(catalog: Catalog): Engine {
     createWorld: (config = {}) => new World(new Kernel(catalog, [readConfig(config, "")])),
     loadScene: (scene, config = {}) => load(catalog, scene, config),
     listPlugins: () =>
-      (catalog.plugins ?? []).map(({ slot, name, description = "", claims = {}, options = {} }) =>
-        structuredClone({ slot, name, description, claims, options }),
-      ),
+      [...(catalog.plugins ?? [])]
+        .sort(bySlotAndName)
+        .map(({ slot, name, description = "", claims = {}, options = {} }) =>
+          structuredClone({ slot, name, description, claims, options }),
+        ),
   };
 }
 

@@ -8,7 +8,8 @@ import { API_VERSION, type Kit, type Plugin, SLOTS, type Slot, type SlotPlugin }
 
 /** What an entry point knows by name. */
 export interface Catalog {
-  readonly plugins?: readonly Plugin[];
+  /** A search stops at its first match, so a lazy list makes only what is asked for. It is gone through many times. */
+  readonly plugins?: Iterable<Plugin>;
   readonly presets?: Readonly<Record<string, Config>>;
   /** The preset of a config that names none. */
   readonly defaultPreset?: string;
@@ -54,12 +55,25 @@ export function checkPlugin(value: unknown, path: string): Plugin {
   return value as unknown as Plugin;
 }
 
-export function findPlugin(known: readonly Plugin[], slot: Plugin["slot"], name: string, path: string): Plugin {
-  const ofSlot = known.filter((plugin) => plugin.slot === slot);
-  const plugin = ofSlot.find((candidate) => candidate.name === name);
-  if (plugin) return plugin;
-  const names = ofSlot.map((candidate) => candidate.name);
-  throw new TrunnionError("unknown-name", path, `no ${slot} is named ${quote(name)}${suggest(name, names)}`);
+/** Outside plugins first, so that they shadow the catalog's. */
+export function* knownPlugins(outside: readonly Plugin[], catalog: Catalog): Generator<Plugin> {
+  yield* outside;
+  yield* catalog.plugins ?? [];
+}
+
+export function findPlugin(known: Iterable<Plugin>, slot: Plugin["slot"], name: string, path: string): Plugin {
+  const names: string[] = [];
+  for (const plugin of known) {
+    if (plugin.slot !== slot) continue;
+    if (plugin.name === name) return plugin;
+    names.push(plugin.name);
+  }
+  throw new TrunnionError("unknown-name", path, `no ${slot} is named ${quote(name)}${suggest(name, names.sort())}`);
+}
+
+function includes(known: Iterable<Plugin>, wanted: Plugin): boolean {
+  for (const plugin of known) if (plugin === wanted) return true;
+  return false;
 }
 
 /** Merges configs. Names are looked up at the end, so that a choice that is overridden need not be known. */
@@ -107,12 +121,12 @@ class Merger {
     const wish = this.wishes[slot];
     if (wish?.use === undefined) throw new TrunnionError("invalid-value", slot, "needs a plugin or a preset");
     const { use, path } = wish;
-    const known = [...this.plugins, ...(this.catalog.plugins ?? [])];
-    const plugin = typeof use === "string" ? findPlugin(known, slot, use, path) : checkPlugin(use, path);
+    const known = (): Iterable<Plugin> => knownPlugins(this.plugins, this.catalog);
+    const plugin = typeof use === "string" ? findPlugin(known(), slot, use, path) : checkPlugin(use, path);
     if (plugin.slot !== slot) {
       throw new TrunnionError("invalid-plugin", path, `${quote(plugin.name)} is for the slot ${plugin.slot}`);
     }
-    if (!known.includes(plugin)) this.meet(plugin);
+    if (!includes(known(), plugin)) this.meet(plugin);
     return { plugin, options: parseOptions(plugin.options ?? {}, wish.options, path) };
   }
 

@@ -3,24 +3,37 @@
  * @module trunnion
  */
 import { collisionKits } from "@trunnion/collision";
-import { type Config, createEngine, type Plugin, type PluginInfo, type Scene, SLOTS, type World } from "@trunnion/core";
+import { type Config, createEngine, type Plugin, type PluginInfo, type Scene, type World } from "@trunnion/core";
 import { jointKit } from "@trunnion/joints";
-import * as builtIn from "./plugins.js";
-import * as builtInPresets from "./presets.js";
+import { game } from "./game.js";
+import { loadPlugins } from "./load-plugins.js";
 
 export type * from "@trunnion/core";
 export { inject, injectable, LIMITS, startThreads, TrunnionError } from "@trunnion/core";
 export { fitBox, fitCapsule, fitKDop, fitOrientedBox, fitSphere } from "@trunnion/shapes";
 
 /** The built-in presets, by name. */
-export const presets: Readonly<Record<string, Config>> = { ...builtInPresets };
+export const presets: Readonly<Record<string, Config>> = {
+  game,
+  get precise() {
+    return loadPlugins().precise;
+  },
+  get reference() {
+    return loadPlugins().reference;
+  },
+};
 
-const ORDER: readonly string[] = [...SLOTS, "system"];
+const pluginsAmong = (values: object): Plugin[] => Object.values(values).filter((value) => "slot" in value);
 
-/** The built-in plugins as values, by slot and then by name. */
-export const builtInPlugins: readonly Plugin[] = (Object.values(builtIn) as (Plugin | Config)[])
-  .filter((value): value is Plugin => "slot" in value)
-  .sort((a, b) => ORDER.indexOf(a.slot) - ORDER.indexOf(b.slot) || (a.name < b.name ? -1 : 1));
+/** Those of `game` come first, so that a world which uses no other never waits for the rest to load. */
+function* everyPlugin(): Generator<Plugin> {
+  const first = pluginsAmong(game);
+  yield* first;
+  yield* pluginsAmong(loadPlugins()).filter((plugin) => !first.includes(plugin));
+}
+
+/** The built-in plugins as values. */
+export const builtInPlugins: Iterable<Plugin> = { [Symbol.iterator]: everyPlugin };
 
 const engine = createEngine({
   plugins: builtInPlugins,

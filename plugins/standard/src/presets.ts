@@ -4,20 +4,11 @@ import { bvh } from "@trunnion/bvh";
 import type { Config } from "@trunnion/core";
 import { semiImplicitEuler } from "@trunnion/euler";
 import { gjk } from "@trunnion/gjk";
-import { hybrid } from "@trunnion/hybrid";
 import { impulses } from "@trunnion/impulses";
-import { softStep } from "@trunnion/soft-step";
 import { treeQuery } from "@trunnion/tree-query";
 import { velocityVerlet } from "@trunnion/verlet";
 
-/** For real time: WebAssembly SIMD in every stage. */
-export const game: Config = {
-  integrator: semiImplicitEuler,
-  broadPhase: bvh,
-  narrowPhase: hybrid,
-  solver: softStep,
-  query: treeQuery,
-};
+export { game } from "./game.js";
 
 /** For reading, debugging and partnering a plugin under test: the simplest plugin in each slot, all TypeScript. */
 export const reference: Config = {

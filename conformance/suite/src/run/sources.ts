@@ -13,9 +13,9 @@ export function isPlugin(value: unknown): value is Plugin {
 
 /** The built-in plugins of a name, or of `slot:name` where two slots share one. */
 export function builtInNamed(wanted: string): Plugin[] {
-  const found = builtInPlugins.filter(({ slot, name }) => wanted === name || wanted === `${slot}:${name}`);
+  const found = [...builtInPlugins].filter(({ slot, name }) => wanted === name || wanted === `${slot}:${name}`);
   if (found.length > 0) return found;
-  const names = builtInPlugins.map(({ name }) => name);
+  const names = [...builtInPlugins].map(({ name }) => name);
   throw new TrunnionError("unknown-name", "", `no built-in plugin is named ${quote(wanted)}${suggest(wanted, names)}`);
 }
 

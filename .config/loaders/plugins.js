@@ -1,0 +1,3 @@
+import * as plugins from "../plugins.js";
+
+export const loadPlugins = () => plugins;

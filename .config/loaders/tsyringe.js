@@ -1,0 +1,3 @@
+import "reflect-metadata";
+
+export { container, inject, injectable } from "tsyringe";
