@@ -33,7 +33,8 @@ function applyTurns(q: Float64Array, position: Float64Array, begin: number, end:
     if (!(s < SMALL_HALF_ANGLE_SQUARED)) {
       const half = Math.sqrt(s);
       k = sin(half) / (2 * half);
-      w = cos(half);
+      // Without the plus sign V8 would box `w` on the common path too, as it may come from a call.
+      w = +cos(half);
     }
     const at = 4 * mover;
     const qx = q[at];
