@@ -81,7 +81,8 @@ export class Tree {
 
   private insert(entry: Entry): void {
     let leaf = this.root;
-    while (leaf.children[0]?.children) leaf = leastBy(leaf.children, ({ bounds }) => growth(bounds, entry.bounds)) as Node;
+    while (leaf.children[0]?.children)
+      leaf = leastBy(leaf.children, ({ bounds }) => growth(bounds, entry.bounds)) as Node;
     leaf.children.push(entry);
     for (let node: Node | undefined = leaf; node; node = node.parent) {
       const sibling = node.children.length > this.most ? this.split(node) : undefined;
