@@ -20,23 +20,25 @@ export interface Speeds {
   readonly spread: number;
 }
 
-export function speedsOf(velocities: Float64Array): Speeds {
-  const count = velocities.length / 3;
+export function speedsOf(objects: readonly Float64Array[]): Speeds {
+  const count = objects.reduce((sum, { length }) => sum + length / 3, 0);
   let [x, y, z, total, greatest] = [0, 0, 0, 0, 0];
-  for (let at = 0; at < velocities.length; at += 3) {
-    x += velocities[at];
-    y += velocities[at + 1];
-    z += velocities[at + 2];
+  for (const velocities of objects) {
+    for (let at = 0; at < velocities.length; at += 3) {
+      x += velocities[at];
+      y += velocities[at + 1];
+      z += velocities[at + 2];
+    }
   }
-  for (let at = 0; at < velocities.length; at += 3) {
-    const u = velocities[at];
-    const v = velocities[at + 1];
-    const w = velocities[at + 2];
-    const du = u - x / count;
-    const dv = v - y / count;
-    const dw = w - z / count;
-    total += Math.sqrt(u * u + v * v + w * w);
-    greatest = Math.max(greatest, du * du + dv * dv + dw * dw);
+  [x, y, z] = [x / count, y / count, z / count];
+  for (const velocities of objects) {
+    for (let at = 0; at < velocities.length; at += 3) {
+      const u = velocities[at];
+      const v = velocities[at + 1];
+      const w = velocities[at + 2];
+      total += Math.sqrt(u * u + v * v + w * w);
+      greatest = Math.max(greatest, (u - x) * (u - x) + (v - y) * (v - y) + (w - z) * (w - z));
+    }
   }
   return { mean: total / count, spread: Math.sqrt(greatest) };
 }

@@ -1,6 +1,7 @@
-import type { ObjectEntry, Services, Vec3 } from "@trunnion/core";
+import type { Columns, ObjectEntry, Services, Vec3 } from "@trunnion/core";
 import { defineTable, f64, i32, vec3 } from "@trunnion/core";
-import { POINT_LIMITS, type PointPlan, PointSystem } from "@trunnion/points";
+import { POINT_LIMITS, type PointPlan, PointSystem, type Ranges } from "@trunnion/points";
+import { batchesOf, pathBox } from "./batches.js";
 import { BULK_LIMITS, type BulkHandle, type BulkRegion, type BulkSettings } from "./description.js";
 import { checkSizes, countsOf, latticeOf } from "./lattice.js";
 import { drained, pour } from "./openings.js";
@@ -22,6 +23,9 @@ const PACE = defineTable({
 
 /** A point of a region is left out if it is nearer than this many spacings to a collider. */
 const BURIED = 0.2;
+
+/** Objects are stepped together once their paths come within twice this many spacings. */
+const MEETING = 1.5;
 
 /** What the stepping needs to know of an object's material. Lengths are in spacings. */
 export interface BulkMaterial {
@@ -47,29 +51,40 @@ export interface BulkMaterial {
 export abstract class BulkSystem<D extends BulkSettings, Fields> extends PointSystem<D, Fields> {
   protected readonly population: Population = new Population(this.points);
   readonly #pace = this.ranges(PACE);
+  readonly #traits: readonly string[];
 
-  /** `tuning` names the system's own fields that are only read during a step. */
-  constructor(name: string, services: Services, tuning: readonly string[]) {
+  /**
+   * `traits` and `looks` name the system's own fields, which are only read during a step or in drawing. Objects meet
+   * each other if they are the same stuff, with the same traits.
+   */
+  constructor(name: string, services: Services, traits: readonly string[], looks: readonly string[] = []) {
     super(name, services, {
       reshaping: ["region", "spacing"],
-      tuning: [...tuning, "sources", "drains", "maxPoints", "substeps"],
+      tuning: [...traits, ...looks, "sources", "drains", "maxPoints", "substeps"],
     });
+    this.#traits = [...traits, "spacing", "density", "substeps"];
   }
 
   /** It is asked at every step. */
   protected abstract material(row: number): BulkMaterial;
 
-  /** Called once an object is open on the bench. */
-  protected abstract begin(row: number, soundSpeed: number): void;
+  /** Called once some objects of the same stuff are open on the bench. */
+  protected abstract begin(rows: readonly number[], soundSpeed: number): void;
 
   /** One substep. `searched` says that the lists of neighbours are new. */
-  protected abstract substep(row: number, searched: boolean): void;
+  protected abstract substep(searched: boolean): void;
 
   /** Called before the bench is closed. Returns the mean strain. */
-  protected abstract end(row: number): number;
+  protected abstract end(): number;
 
   /** May move the points of a region from the middles of its cells, of which there are `counts` along each axis. */
   protected arrange(_positions: Float64Array, _counts: Vec3, _region: BulkRegion<Vec3>, _spacing: number): void {}
+
+  /** Writes the row that each working point has in an enrolled table. */
+  protected listRows(table: Pick<Ranges<Columns>, "start" | "end">, rows: readonly number[], out: Int32Array): void {
+    let point = 0;
+    for (const row of rows) for (let at = table.start(row), end = table.end(row); at < end; at++) out[point++] = at;
+  }
 
   override add(description: D, id: number, path: string): number {
     const row = super.add(description, id, path);
@@ -119,47 +134,60 @@ export abstract class BulkSystem<D extends BulkSettings, Fields> extends PointSy
   }
 
   protected step(dt: number): void {
+    const { points } = this;
+    const kindOf = (row: number): string => this.#traits.map((trait) => this.settings(row)[trait as keyof D]).join();
+    const boxOf = (row: number): number[] =>
+      pathBox(points.view(row, "position"), points.view(row, "velocity"), dt, MEETING * this.settings(row).spacing);
+    const filled = this.rows.filter((row) => points.count(row) > 0);
+    for (const rows of batchesOf(filled, kindOf, boxOf)) this.#advance(rows, dt);
     for (const row of this.rows) {
-      const material = this.material(row);
-      if (this.points.count(row) > 0) this.#advance(row, material, dt);
-      this.population.remove(row, drained(this.settings(row).drains, this.points.view(row, "position")));
-      this.#pour(row, material, dt);
+      this.population.remove(row, drained(this.settings(row).drains, points.view(row, "position")));
+      this.#pour(row, dt);
     }
   }
 
-  #advance(row: number, material: BulkMaterial, dt: number): void {
+  #advance(rows: readonly number[], dt: number): void {
     const { bench } = this;
-    const { spacing } = this.settings(row);
-    const speeds = speedsOf(this.points.view(row, "velocity"));
-    const [soundSpeed, substeps] = this.#choosePace(row, material, speeds, dt);
+    const material = this.material(rows[0]);
+    const { spacing } = this.settings(rows[0]);
+    const speeds = speedsOf(rows.map((row) => this.points.view(row, "velocity")));
+    const [soundSpeed, substeps] = this.#choosePace(rows, material, speeds, dt);
     const travel = (speeds.spread + vec3.length(this.state.settings.gravity) * dt) * dt;
     const searches = Math.max(1, Math.min(Math.ceil(travel / (material.travel * spacing)), Math.ceil(substeps / 2)));
     const interval = Math.ceil(substeps / searches);
-    bench.open([row], substeps);
-    this.begin(row, soundSpeed);
+    bench.open(rows, substeps);
+    this.begin(rows, soundSpeed);
     for (let substep = 0; substep < substeps; substep++) {
       const searched = substep % interval === 0;
       if (searched) this.#search(material, spacing, (Math.min(interval, substeps - substep) * bench.h) / 2);
-      this.substep(row, searched);
+      this.substep(searched);
     }
-    const strain = this.end(row);
-    this.#pace.view(row, "strain")[0] = Number.isFinite(strain) ? strain : 0;
+    const strain = this.end();
     bench.close();
+    const { columns } = this.#pace;
+    for (const at of rows.map((row) => this.#pace.start(row))) {
+      columns.soundSpeed[at] = soundSpeed;
+      columns.substeps[at] = substeps;
+      columns.strain[at] = Number.isFinite(strain) ? strain : 0;
+    }
   }
 
-  #choosePace(row: number, material: BulkMaterial, speeds: Speeds, dt: number): [speed: number, substeps: number] {
-    const { spacing, substeps: given, gravityScale } = this.settings(row);
-    const at = this.#pace.start(row);
-    const { soundSpeed, strain, substeps } = this.#pace.columns;
-    const weight = vec3.scale(this.state.settings.gravity, gravityScale);
-    const present = soundSpeed[at] || Math.sqrt(meanHead(this.points.view(row, "position"), weight) / material.strain);
-    const wanted = nextSoundSpeed(present, strain[at] / material.strain, speeds, dt);
+  #choosePace(rows: readonly number[], material: BulkMaterial, speeds: Speeds, dt: number): [number, number] {
+    const { spacing, substeps: given } = this.settings(rows[0]);
+    const { soundSpeed, strain } = this.#pace.columns;
+    let wanted = 0;
+    for (const row of rows) {
+      const at = this.#pace.start(row);
+      const weight = vec3.scale(this.state.settings.gravity, this.settings(row).gravityScale);
+      const present =
+        soundSpeed[at] || Math.sqrt(meanHead(this.points.view(row, "position"), weight) / material.strain);
+      wanted = Math.max(wanted, nextSoundSpeed(present, strain[at] / material.strain, speeds, dt));
+    }
     const stride = material.courant * spacing;
     const rate = Math.min(Math.max(wanted / stride, material.leastRate), BULK_LIMITS.substepRate);
-    substeps[at] = given ?? Math.min(Math.ceil(rate * dt), POINT_LIMITS.substeps);
-    const allowed = (stride * substeps[at]) / dt;
-    soundSpeed[at] = given ? allowed : Math.min(wanted, allowed);
-    return [soundSpeed[at], substeps[at]];
+    const substeps = given ?? Math.min(Math.ceil(rate * dt), POINT_LIMITS.substeps);
+    const allowed = (stride * substeps) / dt;
+    return [given ? allowed : Math.min(wanted, allowed), substeps];
   }
 
   /** Finds the neighbours that the points will have `lead` seconds on, in the middle of the time that the lists serve. */
@@ -173,7 +201,8 @@ export abstract class BulkSystem<D extends BulkSettings, Fields> extends PointSy
     work.columns.position.set(work.columns.previous.subarray(0, end));
   }
 
-  #pour(row: number, { blocks }: BulkMaterial, dt: number): void {
+  #pour(row: number, dt: number): void {
+    const { blocks } = this.material(row);
     const settings = this.settings(row);
     const elapsed = this.#pace.view(row, "elapsed");
     const times = [elapsed[0], elapsed[0] + dt];

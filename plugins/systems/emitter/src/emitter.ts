@@ -8,6 +8,8 @@ import {
   parse,
   pathTo,
   SHAPE_LIBRARY,
+  TABLES,
+  THREADS,
   TrunnionError,
   WORLD_BODY,
 } from "@trunnion/core";
@@ -19,6 +21,7 @@ import type { Emitter, EmitterDescription, EmitterFields, EmitterFlow } from "./
 import { countSchema, schema } from "./description.js";
 import { Drift } from "./drift.js";
 import { BLOCK, Flight } from "./flight.js";
+import { Glide } from "./glide.js";
 import { GLUE, Glue } from "./glue.js";
 import { Nursery } from "./nursery.js";
 import { samples } from "./samples.js";
@@ -50,6 +53,7 @@ class Emitters extends PointSystem<Emitter, EmitterFields, EmitterPlan> {
   private readonly glue = new Glue(this.population.enrol(this.ranges(GLUE)), this.points, this.state, this.host);
   private readonly nursery: Nursery;
   private readonly flight: Flight;
+  private readonly glide: Glide;
   private readonly drift: Drift;
   /** By the emitter's id. A removed emitter's stays, since `restore` may bring that emitter back. */
   private readonly functions = new Map<number, EmitterFlow>();
@@ -60,6 +64,7 @@ class Emitters extends PointSystem<Emitter, EmitterFields, EmitterPlan> {
     super("emitter", services, { tuning: TUNING, tabled: ["ages", "lifetimes", "stuck"] });
     this.nursery = new Nursery(this.state, services.resolve(SHAPE_LIBRARY).rows);
     this.flight = new Flight(services.resolve(INTEGRATOR), services.resolve(POINT_FIELDS));
+    this.glide = new Glide(services.resolve(TABLES), this.points.table, services.resolve(THREADS));
     this.drift = new Drift(services.resolve(POINT_FIELDS), this.host);
   }
 
@@ -225,11 +230,14 @@ class Emitters extends PointSystem<Emitter, EmitterFields, EmitterPlan> {
         else if (age > 0) this.flight.advance(x, v, duration, Math.ceil((this.host.substeps * duration) / dt));
       }
     };
-    advance(0, survivors, dt);
     for (let first = survivors, end = first; first < birth.length; first = end) {
       while (birth[end] === birth[first]) end++;
       advance(first, end, now - birth[first]);
     }
+    const start = this.points.start(row);
+    const glides = !flow && !this.flight.feelsFields && this.glide.measure(this.flight, dt, this.host.substeps);
+    if (glides) this.glide.run(start, start + survivors);
+    else advance(0, survivors, dt);
   }
 
   /** Returns the particles that die of it. */

@@ -9,9 +9,9 @@ export const BLOCK = 3 * 256;
 export class Flight implements Motion {
   position: Float64Array = new Float64Array();
   velocity: Float64Array = new Float64Array();
+  feelsFields = false;
   private readonly gravities = new Float64Array(BLOCK);
   private settings!: Readonly<Emitter>;
-  private feelsFields = false;
   private h = 0;
 
   constructor(

@@ -87,7 +87,7 @@ export function findPressure(begin: i32, end: i32, _thread: i32, searched: i32):
     if (first < last) density += feelWalls(first, last);
     // The sum of squared gradients is taken from a lattice of this density, so that the pressure does no net work.
     const multiplier =
-      (job.stiffness(0) * compress(job.first(0) + point, density, searched !== 0)) / (density * density);
+      (job.stiffness(0) * compress(drops.parcel(point), density, searched !== 0)) / (density * density);
     v128.store(drops.solvedAt(point), f32x4.replace_lane(p, 3, multiplier));
     for (let contact = first; contact < last; contact++) {
       contacts.setThrust(contact, contacts.thrust(contact) * multiplier * job.spacing(0));

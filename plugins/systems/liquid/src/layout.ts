@@ -34,6 +34,8 @@ export const layout = {
         velocity: f32(4),
         /** Its first row in `fours`, and one past the last. It has at least one. */
         fours: i32(2),
+        /** Its row in `parcels`. */
+        parcel: i32(),
       },
     }),
     fours: defineTable({ name: "fours", role: "scratch", columns: { offsets: i32(4) } }),
@@ -43,8 +45,6 @@ export const layout = {
       role: "scratch",
       packed: true,
       columns: {
-        /** The object's first row in `parcels`. */
-        first: i32(),
         h: f32(),
         spacing: f32(),
         /** The multiplier for each unit of excess density. */

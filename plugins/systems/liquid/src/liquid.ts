@@ -45,12 +45,14 @@ class Liquids extends BulkSystem<Liquid, LiquidFields> {
   private readonly job: TableOf<typeof tables.job>;
   private readonly module: SimdInstance<Exports>;
   private readonly threads: Threads;
-  /** Of the open object: ν h / spacing², and the part of its sum over the substeps that has not yet been applied. */
+  /** Of the open objects: ν h / spacing², and the part of its sum over the substeps that has not yet been applied. */
   private viscosity = 0;
   private owed = 0;
+  /** σ spacing h² / mass. */
+  private tension = 0;
 
   constructor(services: Services) {
-    super("liquid", services, ["viscosity", "eddyViscosity", "surfaceTension", "look"]);
+    super("liquid", services, ["viscosity", "eddyViscosity", "surfaceTension"], ["look"]);
     const owner = services.resolve(TABLES);
     this.threads = services.resolve(THREADS);
     this.drops = owner.create(tables.drops);
@@ -103,14 +105,14 @@ class Liquids extends BulkSystem<Liquid, LiquidFields> {
     return { courant: COURANT, leastRate, strain: 0.01, reach: REACH, mostNeighbours: 96, travel: 1.5, blocks: false };
   }
 
-  protected begin(row: number, soundSpeed: number): void {
-    const settings = this.settings(row);
-    const { spacing, viscosity } = settings;
+  protected begin(rows: readonly number[], soundSpeed: number): void {
+    const settings = this.settings(rows[0]);
+    const { spacing, density, viscosity, surfaceTension } = settings;
     const { h, work } = this.bench;
     this.drops.resize(work.count + 1);
     const job = this.job.columns;
     const courant = (soundSpeed * h) / spacing;
-    job.first[0] = this.parcels.start(row);
+    this.listRows(this.parcels, rows, this.drops.columns.parcel);
     job.h[0] = h;
     job.spacing[0] = spacing;
     job.stiffness[0] = courant * courant;
@@ -118,11 +120,11 @@ class Liquids extends BulkSystem<Liquid, LiquidFields> {
     for (const column of ["place", "solved"] as const) this.drops.columns[column].set(FAR_AWAY, 4 * work.count);
     this.viscosity = Math.min((viscosityOf(settings) * h) / (spacing * spacing), MOST_VISCOSITY);
     this.owed = 0;
+    this.tension = (surfaceTension * h * h) / (density * spacing * spacing);
   }
 
-  protected substep(row: number, searched: boolean): void {
+  protected substep(searched: boolean): void {
     const { bench } = this;
-    const { surfaceTension, density, spacing } = this.settings(row);
     if (searched) {
       this.fours.resize((bench.neighbours.count >> 2) + 2 * bench.work.count + 1);
       this.run("listFours");
@@ -132,7 +134,7 @@ class Liquids extends BulkSystem<Liquid, LiquidFields> {
     this.run("place");
     this.run("findPressure", Number(searched));
     this.run("correct");
-    if (surfaceTension > 0) this.run("attract", (surfaceTension * bench.h * bench.h) / (density * spacing * spacing));
+    if (this.tension > 0) this.run("attract", this.tension);
     bench.press();
     bench.collide();
     bench.finish();
@@ -152,12 +154,13 @@ class Liquids extends BulkSystem<Liquid, LiquidFields> {
     this.threads.run(this.module, task, 0, this.bench.work.count, GRAIN, argument);
   }
 
-  protected end(row: number): number {
+  protected end(): number {
     this.rub();
-    const [density, excused] = [this.parcels.view(row, "density"), this.parcels.view(row, "excused")];
+    const { density, excused } = this.parcels.columns;
+    const rows = this.drops.columns.parcel.subarray(0, this.bench.work.count);
     let sum = 0;
-    for (let point = 0; point < density.length; point++) sum += Math.max(0, density[point] - 1 - excused[point]);
-    return sum / density.length;
+    for (const row of rows) sum += Math.max(0, density[row] - 1 - excused[row]);
+    return sum / rows.length;
   }
 }
 

@@ -2,7 +2,7 @@
 import { firstFour, VECTOR_SHIFT } from "@trunnion/particles/fours";
 import { splat } from "@trunnion/simd/lanes";
 import { dot, length } from "@trunnion/simd/xyz";
-import { fours, grains, job, KISSES, neighbourhoods, neighbours, serials, touches, work } from "layout";
+import { fours, grains, job, KISSES, neighbourhoods, neighbours, touches, work } from "layout";
 
 /* @inline */ function between(point: i32, other: i32): v128 {
   return v128.load(work.positionAt(point)) - v128.load(work.positionAt(other));
@@ -26,7 +26,7 @@ export function recall(begin: i32, end: i32): void {
   const diameter = job.diameter(0);
   for (let place = begin; place < end; place++) {
     const point = neighbourhoods.order(place);
-    const row = job.firstTouch(0) + point;
+    const row = grains.touch(point);
     const count = neighbourhoods.end(point) - neighbourhoods.first(point);
     const first = firstFour(place);
     const last = first + ((count + 3) >> 2);
@@ -50,7 +50,7 @@ export function recall(begin: i32, end: i32): void {
       const lane = slot & 3;
       fours.setOffsets(four, lane, other << VECTOR_SHIFT);
       if (!near) continue;
-      const known = find(row, serials.serial(job.firstSerial(0) + other));
+      const known = find(row, grains.serial(other));
       if (known < KISSES) {
         fours.setX(four, lane, touches.x(row, known));
         fours.setY(four, lane, touches.y(row, known));
@@ -65,7 +65,7 @@ export function recall(begin: i32, end: i32): void {
 export function remember(begin: i32, end: i32): void {
   const diameter = job.diameter(0);
   for (let point = begin; point < end; point++) {
-    const row = job.firstTouch(0) + point;
+    const row = grains.touch(point);
     let count = 0;
     let overlaps: f32 = 0;
     for (let k = 0; k < KISSES; k += 4) {
@@ -81,7 +81,7 @@ export function remember(begin: i32, end: i32): void {
         const other = fours.offsets(four, lane) >> VECTOR_SHIFT;
         const offset = between(point, other);
         if (!(dot(offset, offset) < diameter * diameter) || other === point) continue;
-        touches.setOther(row, count, serials.serial(job.firstSerial(0) + other));
+        touches.setOther(row, count, grains.serial(other));
         touches.setX(row, count, fours.x(four, lane));
         touches.setY(row, count, fours.y(four, lane));
         touches.setZ(row, count, fours.z(four, lane));

@@ -4,13 +4,17 @@ import { NEIGHBOURHOODS, NEIGHBOURS, WORK } from "@trunnion/points";
 /** No more than this many equal balls can touch another. */
 const KISSES = 12;
 
+/** One row for each grain. Its serial number outlasts the removal of other grains, and is zero before its first step. */
+export const SERIALS = defineTable({ name: "serials", role: "state", columns: { serial: i32() } });
+
+/** One row, with the last serial number that was given. */
+export const LAST_SERIAL = defineTable({ name: "sand.lastSerial", role: "state", columns: { serial: i32() } });
+
 export const layout = {
   tables: {
     work: WORK,
     neighbourhoods: NEIGHBOURHOODS,
     neighbours: NEIGHBOURS,
-    /** One row for each grain. Its serial number outlasts the removal of other grains, and is never zero. */
-    serials: defineTable({ name: "serials", role: "state", columns: { serial: i32() } }),
     /** One row for each grain: its contacts, as in `fours`. Unused places are zero. */
     touches: defineTable({
       name: "touches",
@@ -27,6 +31,9 @@ export const layout = {
         outside: f32(4),
         /** Its first row in `fours`, and one past the last. */
         fours: i32(2),
+        serial: i32(),
+        /** Its row in `touches`. */
+        touch: i32(),
         /** The sum of its overlaps (m) and their number, when `touches` was last written. */
         overlaps: f32(2),
       },
@@ -52,9 +59,6 @@ export const layout = {
       role: "scratch",
       packed: true,
       columns: {
-        /** The object's first rows in `serials` and `touches`. */
-        firstSerial: i32(),
-        firstTouch: i32(),
         diameter: f32(),
         /** The square of the distance within which grains act on each other. */
         squaredReach: f32(),

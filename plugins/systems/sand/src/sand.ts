@@ -4,7 +4,7 @@ import { type BulkMaterial, type BulkRegion, BulkSystem, hashedUniform } from "@
 import { type PointSurface, pointFieldKit } from "@trunnion/points";
 import { defineModule, type SimdInstance } from "@trunnion/simd";
 import { type Sand, type SandDescription, type SandFields, schema } from "./description.js";
-import { layout } from "./layout.js";
+import { LAST_SERIAL, layout, SERIALS } from "./layout.js";
 import { grainFriction, grainPull } from "./material.js";
 import { DIAMETER, pack } from "./packing.js";
 import { WASM } from "./wasm.gen.js";
@@ -51,28 +51,37 @@ const instantiate = defineModule<typeof tables, Exports>(WASM, layout);
 
 /** The discrete element method (Cundall and Strack 1979), for equal balls that do not turn. */
 class Sands extends BulkSystem<Sand, SandFields> {
-  private readonly serials = this.population.enrol(this.ranges(tables.serials));
+  private readonly serials = this.population.enrol(this.ranges(SERIALS));
   private readonly touches = this.population.enrol(this.ranges(tables.touches));
+  private readonly lastSerial: TableOf<typeof LAST_SERIAL>;
   private readonly grains: TableOf<typeof tables.grains>;
   private readonly fours: TableOf<typeof tables.fours>;
   private readonly job: TableOf<typeof tables.job>;
   private readonly module: SimdInstance<Exports>;
   private readonly threads: Threads;
-  /** Whether `fours` holds the open object's contacts. */
+  /** Whether `fours` holds the open objects' contacts. */
   private isListed = false;
 
   constructor(services: Services) {
     super("sand", services, ["frictionAngle", "cohesion"]);
     const owner = services.resolve(TABLES);
     this.threads = services.resolve(THREADS);
+    this.lastSerial = owner.create(LAST_SERIAL);
     this.grains = owner.create(tables.grains);
     this.fours = owner.create(tables.fours);
     this.job = owner.create(tables.job);
     this.job.push();
     const { work, neighbourhoods, neighbours } = this.bench;
     const { grains, fours, job } = this;
-    const [serials, touches] = [this.serials.table, this.touches.table];
-    this.module = instantiate(owner, { work, neighbourhoods, neighbours, serials, touches, grains, fours, job });
+    this.module = instantiate(owner, {
+      work,
+      neighbourhoods,
+      neighbours,
+      touches: this.touches.table,
+      grains,
+      fours,
+      job,
+    });
   }
 
   protected surface(row: number): PointSurface {
@@ -80,7 +89,8 @@ class Sands extends BulkSystem<Sand, SandFields> {
   }
 
   protected override outline(row: number): Omit<Drawing, "vertices"> {
-    const shadeOf = (serial: number): number => SHADES[Math.floor(SHADES.length * hashedUniform(0, serial, 0))];
+    // A grain that has no number yet takes the shade of its place in the list.
+    const shadeOf = (serial: number, i: number): number => SHADES[Math.floor(4 * hashedUniform(0, serial || i, 0))];
     return { ...super.outline(row), color: this.serials.view(row, "serial").map(shadeOf) };
   }
 
@@ -92,11 +102,13 @@ class Sands extends BulkSystem<Sand, SandFields> {
     return MATERIAL;
   }
 
-  protected begin(row: number, soundSpeed: number): void {
-    const { spacing, density, frictionAngle, cohesion } = this.settings(row);
+  protected begin(rows: readonly number[], soundSpeed: number): void {
+    const { spacing, density, frictionAngle, cohesion } = this.settings(rows[0]);
     const { h, work } = this.bench;
-    this.number(row);
+    this.lastSerial.resize(1);
     this.grains.resize(work.count);
+    this.listRows(this.touches, rows, this.grains.columns.touch);
+    for (const row of rows) this.grains.columns.serial.set(this.numbered(row), this.bench.base(row));
     this.grains.columns.outside.set(work.columns.acceleration.subarray(0, 4 * work.count));
     this.isListed = false;
     const job = this.job.columns;
@@ -104,8 +116,6 @@ class Sands extends BulkSystem<Sand, SandFields> {
     const frequency = soundSpeed / spacing;
     const reach = diameter * (cohesion > 0 ? 1 + BRIDGE : 1);
     const pull = grainPull(cohesion, frictionAngle) / (density * spacing * frequency * frequency);
-    job.firstSerial[0] = this.serials.start(row);
-    job.firstTouch[0] = this.touches.start(row);
     job.diameter[0] = diameter;
     job.squaredReach[0] = reach * reach;
     job.fading[0] = FADING * diameter * h;
@@ -120,7 +130,7 @@ class Sands extends BulkSystem<Sand, SandFields> {
     job.bridge[0] = job.pull[0] / (BRIDGE * diameter);
   }
 
-  protected substep(_row: number, searched: boolean): void {
+  protected substep(searched: boolean): void {
     const { bench } = this;
     if (searched) {
       if (this.isListed) this.run("remember");
@@ -134,7 +144,7 @@ class Sands extends BulkSystem<Sand, SandFields> {
     bench.finish();
   }
 
-  protected end(row: number): number {
+  protected end(): number {
     this.run("remember");
     const { overlaps } = this.grains.columns;
     let [sum, count] = [0, 0];
@@ -143,15 +153,18 @@ class Sands extends BulkSystem<Sand, SandFields> {
       count += overlaps[at + 1];
     }
     // A few grains that collide in flight are no sign of a load.
-    return sum / Math.max(count, this.grains.count) / (DIAMETER * this.settings(row).spacing);
+    return sum / Math.max(count, this.grains.count) / this.job.columns.diameter[0];
   }
 
-  /** Numbers the new grains, which are the last. */
-  private number(row: number): void {
+  /** An object's serial numbers, once its new grains, which are the last, have theirs. */
+  private numbered(row: number): Int32Array {
     const serials = this.serials.view(row, "serial");
-    let first = serials.length;
-    while (first > 0 && serials[first - 1] === 0) first--;
-    for (let i = first; i < serials.length; i++) serials[i] = ((serials[i - 1] ?? 0) % 0x7fff_ffff) + 1;
+    const { serial: last } = this.lastSerial.columns;
+    for (let i = serials.length - 1; i >= 0 && serials[i] === 0; i--) {
+      last[0] = (last[0] % 0x7fff_ffff) + 1;
+      serials[i] = last[0];
+    }
+    return serials;
   }
 
   private run(task: keyof Exports): void {
