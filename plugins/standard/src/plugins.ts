@@ -11,6 +11,7 @@ export { bvh } from "@trunnion/bvh";
 export * from "@trunnion/character";
 export * from "@trunnion/cloth";
 export * from "@trunnion/destructible";
+export * from "@trunnion/emitter";
 export { explicitEuler, implicitEuler, semiImplicitEuler } from "@trunnion/euler";
 export * from "@trunnion/field";
 export * from "@trunnion/flock";
