@@ -51,6 +51,7 @@ export default {
     kits: "plugins/standard/src/kits.ts",
     plugins: "plugins/standard/src/plugins.ts",
     gltf: "plugins/hosts/gltf/src/index.ts",
+    stage: "plugins/hosts/stage/src/index.ts",
     three: "plugins/hosts/three/src/index.ts",
     conformance: "conformance/suite/src/index.ts",
     "conformance-worker": "conformance/suite/src/conformance-worker.ts",
