@@ -1,5 +1,5 @@
 import { splat } from "@trunnion/simd/lanes";
-import { cross, dot, length, scale, wOf, xyz } from "@trunnion/simd/xyz";
+import { cross, dot, length, lesser, scale, wOf, xyz } from "@trunnion/simd/xyz";
 import { triangles, work } from "layout";
 
 /* @inline */ function kick(point: i32, impulse: v128): void {
@@ -9,17 +9,20 @@ import { triangles, work } from "layout";
 
 /**
  * Gives each triangle `h` seconds of the pressure `ρ un (drag |un| + lift |ut|) / 2`, for the relative wind `un` along
- * its normal and `ut` along its face. It is implicit in `un`, so no wind can throw a triangle beyond its own speed.
+ * its normal and `ut` along its face. All triangles see the velocities from before, and none gets more than the
+ * impulse that would bring it to the wind's own speed.
  */
 export function blow(first: i32, end: i32, h: f32, drag: f32, lift: f32): void {
+  // `predicted` is free until the substep begins. Its fourth lane here is the air's density.
+  for (let point = 0, count = work.count(); point < count; point++) {
+    v128.store(work.predictedAt(point), v128.load(work.windAt(point)) - v128.load(work.velocityAt(point)));
+  }
   for (let row = first; row < end; row++) {
     const a = triangles.points(row, 0);
     const b = triangles.points(row, 1);
     const c = triangles.points(row, 2);
-    const air = v128.load(work.windAt(a)) + v128.load(work.windAt(b)) + v128.load(work.windAt(c));
-    const own = v128.load(work.velocityAt(a)) + v128.load(work.velocityAt(b)) + v128.load(work.velocityAt(c));
-    // The fourth lane is the density.
-    const wind = (air - own) * splat(1.0 / 3);
+    const sum = v128.load(work.predictedAt(a)) + v128.load(work.predictedAt(b)) + v128.load(work.predictedAt(c));
+    const wind = sum * splat(1.0 / 3);
     const corner = v128.load(work.positionAt(a));
     const twiceArea = xyz(cross(v128.load(work.positionAt(b)) - corner, v128.load(work.positionAt(c)) - corner));
     const size = length(twiceArea);
@@ -28,8 +31,7 @@ export function blow(first: i32, end: i32, h: f32, drag: f32, lift: f32): void {
     const across = dot(wind, normal);
     const along = sqrt(max(<f32>0, dot(wind, wind) - across * across));
     const resistance = (wOf(wind) * size * (drag * abs(across) + lift * along) * h) / 4;
-    const mobility = (wOf(corner) + work.position(b, 3) + work.position(c, 3)) / 9;
-    const impulse = scale(normal, (resistance * across) / (3 * (1 + resistance * mobility)));
+    const impulse = scale(normal, (lesser(resistance, triangles.mass(row)) * across) / 3);
     kick(a, impulse);
     kick(b, impulse);
     kick(c, impulse);

@@ -6,10 +6,12 @@ import type { Sheet } from "./sheet.js";
 import { tethersOf } from "./tethers.js";
 import { hingesOf } from "./weave.js";
 
-export function buildTriangles({ triangles }: Loom, row: number, sheet: Sheet): void {
+export function buildTriangles({ triangles }: Loom, row: number, cloth: Cloth, sheet: Sheet): void {
+  const { density } = fabricOf(cloth);
   triangles.reset(row, sheet.owns.length);
   triangles.view(row, "points").set(sheet.triangles);
   triangles.view(row, "owns").set(sheet.owns);
+  triangles.view(row, "mass").set(sheet.triangleAreas.map((area) => area * density));
 }
 
 /** Returns the greatest and the mean of the squared frequencies that the hinges have, each alone. */

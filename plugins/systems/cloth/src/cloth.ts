@@ -34,6 +34,12 @@ const PASSES = {
 /** Hinges may sit out substeps while the squared angle by which the mean one would swing meanwhile stays below this. */
 const MOST_SWING = 0.25;
 
+const MOST_SUBSTEPS = 80;
+/** The strain that one thread would be left with if it bore a body alone. Many share it. */
+const BORNE_STRAIN = 0.5;
+/** How long a cloth keeps the substeps that a body called for (s). */
+const BURDEN_MEMORY = 0.25;
+
 const TUNING = [
   "method",
   "substeps",
@@ -92,12 +98,15 @@ class Cloths extends PointSystem<Cloth, ClothFields, ClothPlan> {
   protected override build(row: number, { sheet, threadCount }: ClothPlan): void {
     const { loom } = this;
     const cloth = this.settings(row);
-    buildTriangles(loom, row, sheet);
+    buildTriangles(loom, row, cloth, sheet);
     buildTethers(loom, row, cloth, sheet);
     buildClothing(loom, row, cloth);
     this.selfCollision.build(row, cloth, sheet);
     const [stiffest, mean] = buildHinges(loom, row, cloth, sheet);
-    const at = loom.facts.reset(row, 1);
+    const areas = sheet.areas.filter((area) => area > 0);
+    const area = areas.reduce((sum, part) => sum + part) / areas.length;
+    const at = loom.facts.resize(row, 1);
+    loom.facts.columns.grain[at] = fabricOf(cloth).density * area * Math.sqrt(area);
     loom.facts.columns.stiffestHinge[at] = stiffest;
     loom.facts.columns.meanHinge[at] = mean;
     loom.facts.columns.threadCount[at] = threadCount;
@@ -148,7 +157,7 @@ class Cloths extends PointSystem<Cloth, ClothFields, ClothPlan> {
     const substeps =
       method === "mass-spring"
         ? springs.load(row, cloth, this.points.view(row, "mass"), dt)
-        : (cloth.substeps ?? PASSES[method].substeps);
+        : (cloth.substeps ?? this.substepsFor(row, method, dt));
     bench.open([row], substeps);
     loadLeashes(loom, row, cloth);
     const hingeEvery = this.hingeInterval(row, substeps);
@@ -176,6 +185,20 @@ class Cloths extends PointSystem<Cloth, ClothFields, ClothPlan> {
       bench.finish();
     }
     bench.close();
+    const burden = loom.facts.view(row, "burden");
+    burden[0] = Math.max(bench.burden, burden[0] / (1 + dt / BURDEN_MEMORY));
+  }
+
+  /**
+   * A pass leaves a thread the stretch T h² / m. Under a body that is heavy against the points, that would open the
+   * cloth and let the body through, so the substeps rise with the force on it.
+   */
+  private substepsFor(row: number, method: "xpbd" | "pbd", dt: number): number {
+    const { substeps, iterations } = PASSES[method];
+    const { burden, grain } = this.loom.facts.columns;
+    const at = this.loom.facts.start(row);
+    const wanted = Math.min(MOST_SUBSTEPS, dt * Math.sqrt(burden[at] / (BORNE_STRAIN * grain[at])));
+    return Math.max(substeps, Math.ceil(wanted / Math.sqrt(iterations)));
   }
 
   /**

@@ -40,7 +40,7 @@ export interface ClothSettings extends Partial<Fabric> {
   material: FabricName;
   /** Its middle keeps half of this from colliders, and all of it from itself (m). [0.01] */
   thickness: number;
-  /** [10 for `xpbd`, 2 for `pbd`, and for `mass-spring` as many as its springs need, up to 40] */
+  /** [10 for `xpbd` and 2 for `pbd`, more while it bears a body; for `mass-spring` as many as its springs need, up to 40] */
   substeps?: number;
   /** Passes over the constraints in each substep. [1 for `xpbd`, 5 for `pbd`] */
   iterations?: number;

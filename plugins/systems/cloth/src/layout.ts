@@ -12,6 +12,7 @@ export const layout = {
         points: i32(3),
         /** Each point and edge is tested through one triangle. Bit k stands for corner k, and 3 + k for the edge from it. */
         owns: i32(),
+        mass: f32(),
       },
     }),
     hinges: defineTable({

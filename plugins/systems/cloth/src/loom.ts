@@ -23,6 +23,10 @@ const FACTS = defineTable({
     /** The greatest and the mean squared frequency of a hinge alone (1/s²). */
     stiffestHinge: f64(),
     meanHinge: f64(),
+    /** The mean mass of a point times the mean spacing of the points (kg m). */
+    grain: f64(),
+    /** The greatest force that it has lately put on a body (N). */
+    burden: f64(),
     /** The distance constraints from this one on are diagonals. */
     threadCount: i32(),
   },

@@ -28,6 +28,7 @@ export class Sheet {
   readonly triangles: number[] = [];
   /** For each triangle, which of its corners and edges no earlier one has, as in the table of triangles. */
   readonly owns: number[] = [];
+  readonly triangleAreas: number[] = [];
   readonly edges: Edge[] = [];
   /** A third of the area of the triangles round each vertex. */
   readonly areas: Float64Array;
@@ -64,6 +65,7 @@ export class Sheet {
       }
       this.triangles.push(...corners);
       this.owns.push(owns);
+      this.triangleAreas.push(area);
     }
     if (this.owns.length === 0) {
       throw new TrunnionError("invalid-value", pathTo(path, "indices"), "a cloth needs a triangle that has area");

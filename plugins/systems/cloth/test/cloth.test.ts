@@ -14,10 +14,10 @@ function hanging(columns: number, width: number, rows = columns) {
   return { vertices: upright.flat(), indices, pinned: times(columns, (i) => i) };
 }
 
-test.each(["xpbd", "pbd"])("a level sheet falls through still air at √(2 σ g / ρ Cd), by %s", (method) => {
+test.each(["xpbd", "pbd", "mass-spring"])("a level sheet falls through still air at √(2 σ g / ρ Cd), by %s", (method) => {
   const world = createWorld();
   world.addObject({ type: "field", kind: "wind", velocity: [0, 0, 0] });
-  const sheet = cloth(world, { ...grid(11, 1), method, substeps: 10 });
+  const sheet = cloth(world, { ...grid(11, 1), method });
   run(world, 50);
   expect(error(-mean(along(sheet.velocities, 1)), TERMINAL)).toBeLessThan(0.03);
 });
@@ -96,6 +96,22 @@ test.each([
   expect(hammock.pointCount).toBe(81 + added);
   expect(hammock.masses.reduce((sum, part) => sum + part)).toBeCloseTo(0.2, 9);
   expect(loadScene(world.toScene()).objects[0].masses).toEqual(hammock.masses);
+});
+
+test.each(["xpbd", "pbd"])("a sheet on four pins catches a ball of 25 times its mass, by %s", (method) => {
+  const world = createWorld();
+  cloth(world, { ...grid(21, 2), pinned: [0, 20, 420, 440], method });
+  const ball = world.addBody({ mass: 20, position: [0, 0.6, 0], colliders: [{ shape: { type: "sphere", radius: 0.25 } }] });
+  run(world, 50);
+  expect(ball.position[1]).toBeGreaterThan(-0.3);
+});
+
+test("a sheet that a heavy box pins to the floor comes to rest", () => {
+  const world = floored();
+  const sheet = cloth(world, grid(8, 1, 0.01));
+  world.addBody({ position: [0, 0.4, 0], colliders: [{ shape: { type: "box", halfExtents: [0.3, 0.3, 0.3] } }] });
+  run(world, 90);
+  expect(Math.max(...sheet.velocities.map(Math.abs))).toBeLessThan(0.02);
 });
 
 /** How often an edge passes through a triangle, by brute force. */
