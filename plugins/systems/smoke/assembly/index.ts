@@ -1,0 +1,7 @@
+export { bindTable } from "layout";
+export { correct, trace } from "./advection";
+export { confine, diffuse, kick, measureCurl, pullToCurl } from "./forces";
+export { applyOperator, coarsen, invert, prolong, relax, restrict, startRelaxing } from "./multigrid";
+export { descend, measureOutflow, multiply, project, steer, total } from "./pressure";
+export { balance, findPockets, markAir, moveSolids } from "./solids";
+export { entrain, fillGhosts, holdWalls } from "./walls";
