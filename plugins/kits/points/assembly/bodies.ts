@@ -174,5 +174,11 @@ export function solveTies(): void {
     push(body, arm, withW(scale(moved + v128.load(ties.lostAt(tie)), ties.lent(tie)), 0));
   }
   if (count > 0) solveSupports();
-  for (let tie = 0; tie < count; tie++) pullToBody(tie, 1);
+  for (let tie = 0; tie < count; tie++) {
+    const point = ties.point(tie);
+    const before = v128.load(work.positionAt(point));
+    pullToBody(tie, 1);
+    // The point keeps its own momentum, to share in the next substep, or a light body would feel only part of the pull.
+    if (bodies.dynamic(ties.body(tie))) addTo(work.predictedAt(point), v128.load(work.positionAt(point)) - before);
+  }
 }

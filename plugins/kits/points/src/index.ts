@@ -12,4 +12,5 @@ export { copyOf, Descriptions } from "./storage/descriptions.js";
 export * from "./storage/ranges.js";
 export * from "./system.js";
 export * from "./tables.js";
+export * from "./tip-table.js";
 export * from "./workbench.js";

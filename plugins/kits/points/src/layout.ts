@@ -1,6 +1,7 @@
 import type { Columns, TableLayout } from "@trunnion/core";
 import { defineTable, f32, f64, i32, NONE, PUSH_OUT_SPEED, RESTITUTION_THRESHOLD } from "@trunnion/core";
 import { DISTANCES, NEIGHBOURHOODS, NEIGHBOURS, POINT_CONTACTS, POINT_HITS, POINTS, WORK } from "./tables.js";
+import { TIPS } from "./tip-table.js";
 
 const records = <C extends Columns>(name: string, columns: C): TableLayout<C> =>
   defineTable({ name, role: "scratch", packed: true, columns });
@@ -19,6 +20,7 @@ export const layout = {
     work: WORK,
     contacts: POINT_CONTACTS,
     hits: POINT_HITS,
+    tips: TIPS,
     distances: DISTANCES,
     neighbourhoods: NEIGHBOURHOODS,
     neighbours: NEIGHBOURS,
@@ -94,6 +96,8 @@ export const layout = {
       keep: f32(2),
       row: i32(),
       dynamic: i32(),
+      /** How many of its tips were pushed in the last substep. */
+      pushedTips: i32(),
     }),
     /** Where a copy rests on something that cannot give way. */
     supports: records("supports", {

@@ -1,5 +1,6 @@
 import type { TableOf } from "@trunnion/core";
 import type { NEIGHBOURHOODS, NEIGHBOURS, POINT_CONTACTS, POINT_HITS, WORK } from "./tables.js";
+import type { TIPS } from "./tip-table.js";
 
 /** How an object's points meet the world. */
 export interface PointSurface {
@@ -27,6 +28,7 @@ export interface Workbench {
   readonly neighbourhoods: TableOf<typeof NEIGHBOURHOODS>;
   readonly neighbours: TableOf<typeof NEIGHBOURS>;
   readonly hits: TableOf<typeof POINT_HITS>;
+  readonly tips: TableOf<typeof TIPS>;
   /** The place in the world from which working positions count. */
   readonly origin: Float64Array;
   /** The substep (s). */
@@ -46,6 +48,12 @@ export interface Workbench {
    * it to where the segment is nearest to a collider, and writes how far, from -1 to 1, to the fourth lane there.
    */
   slide(first: number): void;
+  /** After `open`, lists `tips`, about `spacing` apart along edges. Each gets a working point that is not stored. */
+  listTips(spacing: number): void;
+  /** After `predict`, moves the tips' points with their bodies, and gives them their inverse masses. */
+  placeTips(): void;
+  /** Hands the `push` of each tip to its body. */
+  pushTips(): void;
   /** The first working point of an open object. */
   base(row: number): number;
   /** Begins a substep: moves points under gravity, fields and damping, and moves the bodies and what is tied to them. */

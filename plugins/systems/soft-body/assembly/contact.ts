@@ -1,8 +1,8 @@
-// Keeps each probe in front of the nearest face of another soft body, with Coulomb friction.
+// Keeps each probe or tip in front of the nearest face of a soft body, with Coulomb friction.
 import { splat } from "@trunnion/simd/lanes";
 import { zero4 } from "@trunnion/simd/wide-numbers";
 import { cross, dot, length, scale, vector, xOf, xyz, yyyy, zzzz } from "@trunnion/simd/xyz";
-import { NONE, pairs, work } from "layout";
+import { NONE, pairs, tips, work } from "layout";
 import { normalised, placeOf } from "./pairs";
 
 /** Bodies that overlap part no faster than this (m/s). */
@@ -39,6 +39,8 @@ function separate(pair: i32, weights: v128, normal: v128, depth: f32, h: f32): v
   const slip = travel - scale(normal, parted);
   const held = min(<f32>1, (pairs.friction(pair) * press) / max(length(slip), <f32>1e-30));
   const push = xyz(scale(normal, press) - scale(slip, held)) / splat(mobility);
+  const tip = pairs.tip(pair);
+  if (tip !== NONE) v128.store(tips.pushAt(tip), v128.load(tips.pushAt(tip)) + push);
   move(p, push, 0.5);
   move(q, push, 0.5);
   move(a, push, -wa);
@@ -65,10 +67,11 @@ export function solvePairs(h: f32): void {
       const wc = squared - wa - wb;
       if (!(min(wa, min(wb, wc)) > -OVERHANG * squared)) continue;
       const outwards = normalised(area);
-      const behind = dot(a, outwards);
-      if (abs(behind) >= least || behind > pairs.depth(pair)) continue;
+      const behind = dot(a, outwards) + pairs.radius(pair);
+      const distance = abs(behind - pairs.radius(pair));
+      if (distance >= least || behind > pairs.depth(pair)) continue;
       nearest = pair;
-      least = abs(behind);
+      least = distance;
       depth = behind;
       weights = vector(wa, wb, wc) / splat(squared);
       normal = outwards;

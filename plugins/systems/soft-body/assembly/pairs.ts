@@ -1,8 +1,8 @@
-// Lists the probes of one body and the faces of another that may meet before either has moved far.
+// Lists the probes of other soft bodies, or the tips of colliders, and the faces of a body that may meet before either has moved far.
 import { max4, min4, splat } from "@trunnion/simd/lanes";
 import { zero4 } from "@trunnion/simd/wide-numbers";
 import { cross, dot, lanesOf, length, scale, xyz } from "@trunnion/simd/xyz";
-import { boxes, extras, faces, members, NONE, nodes, pairs, probes, work } from "layout";
+import { boxes, extras, faces, members, NONE, nodes, pairs, probes, tips, work } from "layout";
 
 /** A probe meets only faces that are turned against it by this cosine, and so not the sides beside an edge. */
 /* @inline */ const LEAST_FACING: f32 = 0.1;
@@ -65,41 +65,76 @@ export function drift(): f32 {
   return length(most - least);
 }
 
-/** Appends the pairs of `member`'s probes and `other`'s faces. If they do not fit, returns false and adds none. */
-export function listPairs(member: i32, other: i32, margin: f32, friction: f32): bool {
+/**
+ * Appends the faces of `other` that are near the middle of `p` and `q`, and turned against `outwards` by at least
+ * `facing`. Returns whether they all fit.
+ */
+function listFaces(
+  p: i32,
+  q: i32,
+  tip: i32,
+  outwards: v128,
+  facing: f32,
+  friction: f32,
+  other: i32,
+  margin: f32,
+): bool {
   const base = members.base(other);
   const firstNode = members.firstNode(other);
   const firstBox = members.firstBox(other);
-  const nodeCount = nodes.skip(firstNode);
-  let count = pairs.count();
+  const place = scale(placeOf(p) + placeOf(q), 0.5);
+  const radius: f32 = tip === NONE ? 0 : tips.radius(tip);
+  const first = pairs.count();
+  for (let node = 0, end = nodes.skip(firstNode); node < end; ) {
+    const low = v128.load(boxes.lowAt(firstBox + node)) - splat(margin + radius);
+    const high = v128.load(boxes.highAt(firstBox + node)) + splat(margin + radius);
+    if ((lanesOf(v128.and(place >= low, place <= high)) & 7) !== 7) {
+      node = nodes.skip(firstNode + node);
+      continue;
+    }
+    const leaf = nodes.face(firstNode + node++);
+    if (leaf === NONE) continue;
+    const face = members.firstFace(other) + leaf;
+    const a = placeOf(base + faces.points(face, 0));
+    const normal = normalised(
+      cross(placeOf(base + faces.points(face, 1)) - a, placeOf(base + faces.points(face, 2)) - a),
+    );
+    const behind = dot(normal, a - place) + radius;
+    if (dot(normal, outwards) > -facing || behind > faces.depth(face) + margin) continue;
+    const pair = pairs.count();
+    if (pair === pairs.capacity()) return false;
+    pairs.setCount(pair + 1);
+    pairs.setProbe(pair, 0, p);
+    pairs.setProbe(pair, 1, q);
+    for (let k = 0; k < 3; k++) pairs.setFace(pair, k, base + faces.points(face, k));
+    pairs.setTip(pair, tip);
+    pairs.setRadius(pair, radius);
+    pairs.setDepth(pair, faces.depth(face));
+    pairs.setFriction(pair, sqrt(friction * members.friction(other)));
+    pairs.setEnd(first, pair + 1);
+  }
+  return true;
+}
+
+/** Appends the pairs of `member`'s probes and `other`'s faces. Returns whether they all fit. */
+export function listPairs(member: i32, other: i32, margin: f32): bool {
   for (let probe = members.firstProbe(member), end = members.endProbe(member); probe < end; probe++) {
     const p = members.base(member) + probes.points(probe, 0);
     const q = members.base(member) + probes.points(probe, 1);
-    const place = scale(placeOf(p) + placeOf(q), 0.5);
-    const first = count;
-    for (let node = 0; node < nodeCount; ) {
-      const low = v128.load(boxes.lowAt(firstBox + node)) - splat(margin);
-      const high = v128.load(boxes.highAt(firstBox + node)) + splat(margin);
-      if ((lanesOf(v128.and(place >= low, place <= high)) & 7) !== 7) {
-        node = nodes.skip(firstNode + node);
-        continue;
-      }
-      const leaf = nodes.face(firstNode + node++);
-      if (leaf === NONE) continue;
-      const face = members.firstFace(other) + leaf;
-      const a = placeOf(base + faces.points(face, 0));
-      const area = cross(placeOf(base + faces.points(face, 1)) - a, placeOf(base + faces.points(face, 2)) - a);
-      const outwards = normalised(v128.load(extras.normalAt(p))) + normalised(v128.load(extras.normalAt(q)));
-      if (dot(area, outwards) >= -LEAST_FACING * length(area) * length(outwards)) continue;
-      if (count === pairs.capacity()) return false;
-      pairs.setProbe(count, 0, p);
-      pairs.setProbe(count, 1, q);
-      for (let k = 0; k < 3; k++) pairs.setFace(count, k, base + faces.points(face, k));
-      pairs.setDepth(count, faces.depth(face));
-      pairs.setFriction(count, friction);
-      pairs.setEnd(first, ++count);
-    }
+    const outwards = normalised(normalised(v128.load(extras.normalAt(p))) + normalised(v128.load(extras.normalAt(q))));
+    if (!listFaces(p, q, NONE, outwards, LEAST_FACING, members.friction(member), other, margin)) return false;
   }
-  pairs.setCount(count);
+  return true;
+}
+
+/** The same for the tips and a member's faces. */
+export function listTipPairs(member: i32, margin: f32): bool {
+  for (let tip = 0, count = tips.count(); tip < count; tip++) {
+    const point = tips.point(tip);
+    v128.store(extras.listedAt(point), placeOf(point));
+    if (!(tips.group(tip) & members.mask(member)) || !(tips.mask(tip) & members.group(member))) continue;
+    if (!listFaces(point, point, tip, v128.load(tips.outwardsAt(tip)), 0, tips.friction(tip), member, margin))
+      return false;
+  }
   return true;
 }

@@ -1,6 +1,6 @@
 import type { Columns, TableLayout, TableRole } from "@trunnion/core";
 import { defineTable, f32, i32, NONE, u8 } from "@trunnion/core";
-import { WORK } from "@trunnion/points";
+import { TIPS, WORK } from "@trunnion/points";
 
 const records = <C extends Columns>(name: string, role: TableRole, columns: C): TableLayout<C> =>
   defineTable({ name, role, packed: true, columns });
@@ -9,6 +9,7 @@ const records = <C extends Columns>(name: string, role: TableRole, columns: C): 
 export const layout = {
   tables: {
     work: WORK,
+    tips: TIPS,
     /** Four tetrahedra in each row, in the order given. Lanes beyond the last repeat it, with no volume. */
     elements: records("elements", "state", {
       /** The first corner of each, then the second, and so on, as bytes into a column of vectors. */
@@ -44,6 +45,9 @@ export const layout = {
       endProbe: i32(),
       /** Its first row in `boxes`. */
       firstBox: i32(),
+      friction: f32(),
+      group: i32(),
+      mask: i32(),
       density: f32(),
       mu: f32(),
       lambda: f32(),
@@ -75,6 +79,9 @@ export const layout = {
     pairs: records("pairs", "scratch", {
       probe: i32(2),
       face: i32(3),
+      /** The row of `tips` for which the probe stands, or `NONE`, and its radius. */
+      tip: i32(),
+      radius: f32(),
       depth: f32(),
       friction: f32(),
       /** In the first of such a run, the row after its last. */

@@ -11,7 +11,8 @@ interface Exports {
   flow(member: number): void;
   refit(member: number, end: number): void;
   drift(): number;
-  listPairs(member: number, other: number, margin: number, friction: number): boolean;
+  listPairs(member: number, other: number, margin: number): boolean;
+  listTipPairs(member: number, margin: number): boolean;
   solvePairs(h: number): void;
 }
 
@@ -64,6 +65,7 @@ export class Machine {
     temporaries.push();
     this.module = instantiate(owner, {
       work: bench.work,
+      tips: bench.tips,
       elements: this.elements.table,
       faces: this.faces.table,
       nodes: this.nodes.table,

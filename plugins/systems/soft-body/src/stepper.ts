@@ -14,6 +14,8 @@ const MOST_STRAINED = 4;
 const MEMORY = 0.9;
 /** Pairs are listed within this share of a cell, and again when the bodies have moved that far. */
 const MARGIN = 0.25;
+/** Speed alone asks for no more than this many substeps in a second. */
+const MOST_MOVING_RATE = 6000;
 /** Two units in the last place of a 32-bit number. */
 const ROUNDING = 2.4e-7;
 
@@ -36,10 +38,12 @@ export class Stepper {
     const rows = group.members.map(({ row }) => row);
     const speed = group.members.reduce((most, member) => Math.max(most, member.speed), 0);
     const substeps = rows.reduce((most, row) => Math.max(most, this.substepsFor(row, speed, dt)), 1);
-    const margin = MARGIN * rows.reduce((least, row) => Math.min(least, this.cellOf(row)), Infinity);
+    const cell = rows.reduce((least, row) => Math.min(least, this.cellOf(row)), Infinity);
+    const margin = MARGIN * cell;
     const plastic = rows.map((row) => this.settings(row).yieldStress !== undefined);
     const stressed = rows.map(() => false);
     bench.open(rows, substeps);
+    bench.listTips(cell / 2);
     this.load(group.members);
     const { h } = bench;
     for (let substep = 0; substep < substeps; substep++) {
@@ -55,9 +59,11 @@ export class Stepper {
         if (!stressed[member]) this.machine.extras.columns.force.fill(0, 4 * first, 4 * end);
         module.calls.applyForces(first, end, h);
       }
-      if (group.meetings.length > 0) {
+      if (group.meetings.length > 0 || bench.tips.count > 0) {
+        bench.placeTips();
         if (substep === 0 || module.calls.drift() > margin) this.listPairs(group, margin);
         module.calls.solvePairs(h);
+        bench.pushTips();
       }
       bench.collide();
       bench.finish();
@@ -84,7 +90,7 @@ export class Stepper {
     const moving = speed / (MARGIN * this.cellOf(row));
     return Math.min(
       body.maxSubsteps,
-      Math.max(LEAST_SUBSTEPS, Math.ceil(dt * Math.max(SAFETY * rate, Math.min(moving, 6000)))),
+      Math.max(LEAST_SUBSTEPS, Math.ceil(dt * Math.max(SAFETY * rate, Math.min(moving, MOST_MOVING_RATE)))),
     );
   }
 
@@ -110,6 +116,9 @@ export class Stepper {
       own.firstProbe[at] = probes.start(row);
       own.endProbe[at] = probes.end(row);
       own.firstBox[at] = boxCount;
+      own.friction[at] = body.friction;
+      own.group[at] = body.group;
+      own.mask[at] = body.mask;
       own.density[at] = body.density;
       own.mu[at] = mu;
       own.lambda[at] = lambda;
@@ -127,12 +136,14 @@ export class Stepper {
     for (const [member, { row }] of members.entries()) {
       module.calls.refit(member, this.bench.base(row) + this.points.count(row));
     }
-    pairs.count = 0;
-    for (const [a, b] of meetings) {
-      const friction = Math.sqrt(this.settings(members[a].row).friction * this.settings(members[b].row).friction);
-      while (!module.calls.listPairs(a, b, margin, friction)) pairs.reserve(2 * pairs.capacity + 1);
-      while (!module.calls.listPairs(b, a, margin, friction)) pairs.reserve(2 * pairs.capacity + 1);
-    }
+    const fits = (): boolean => {
+      pairs.count = 0;
+      return (
+        meetings.every(([a, b]) => module.calls.listPairs(a, b, margin) && module.calls.listPairs(b, a, margin)) &&
+        members.every((_, member) => module.calls.listTipPairs(member, margin))
+      );
+    };
+    while (!fits()) pairs.reserve(2 * pairs.capacity + 1);
   }
 
   private store(member: number, row: number, substeps: number): void {

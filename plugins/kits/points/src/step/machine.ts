@@ -15,6 +15,8 @@ export interface Exports {
   finish(): void;
   collide(): number;
   measure(): void;
+  placeTips(): void;
+  pushTips(): void;
   slide(first: number): void;
   survey(): number;
   press(): void;

@@ -4,12 +4,14 @@ import { POINT_FIELDS, type PointFields } from "../fields.js";
 import { Stop } from "../layout.js";
 import type { Store } from "../storage/store.js";
 import type { NEIGHBOURHOODS, NEIGHBOURS, POINT_CONTACTS, POINT_HITS, WORK } from "../tables.js";
+import type { TIPS } from "../tip-table.js";
 import type { PointSurface, Workbench } from "../workbench.js";
 import { BodyCopies } from "./body-copies.js";
 import { Holds } from "./holds.js";
 import { createMachine, type Machine } from "./machine.js";
 import { Obstacles } from "./obstacles.js";
 import { ShapeCopies } from "./shape-copies.js";
+import { Tips } from "./tips.js";
 
 /** The first query reaches this far beyond the points' paths, so that few steps need a second (m). */
 const QUERY_MARGIN = 0.05;
@@ -29,6 +31,7 @@ export class Bench implements Workbench {
   readonly neighbourhoods: TableOf<typeof NEIGHBOURHOODS>;
   readonly neighbours: TableOf<typeof NEIGHBOURS>;
   readonly hits: TableOf<typeof POINT_HITS>;
+  readonly tips: TableOf<typeof TIPS>;
   readonly origin = new Float64Array(3);
   h = 0;
   windy = false;
@@ -38,6 +41,7 @@ export class Bench implements Workbench {
   private readonly bodies: BodyCopies;
   private readonly obstacles: Obstacles;
   private readonly holds: Holds;
+  private readonly tipLister: Tips;
   private rows: readonly number[] = [];
   /** By the object's row: its first working point. */
   private readonly bases: number[] = [];
@@ -60,6 +64,8 @@ export class Bench implements Workbench {
     this.fields = services.resolve(POINT_FIELDS);
     this.bodies = new BodyCopies(machine, this.state, services.resolve(SYSTEM_HOST));
     this.obstacles = new Obstacles(machine, this.state, services.resolve(CANDIDATES), shapes, this.bodies);
+    this.tips = machine.tips;
+    this.tipLister = new Tips(machine, this.state, services.resolve(SHAPE_LIBRARY), this.bodies);
     this.holds = new Holds(machine, store, this.state, this.bodies);
   }
 
@@ -89,6 +95,18 @@ export class Bench implements Workbench {
 
   slide(first: number): void {
     this.machine.module.calls.slide(first);
+  }
+
+  listTips(spacing: number): void {
+    this.tipLister.list(spacing);
+  }
+
+  placeTips(): void {
+    this.machine.module.calls.placeTips();
+  }
+
+  pushTips(): void {
+    this.machine.module.calls.pushTips();
   }
 
   base(row: number): number {
