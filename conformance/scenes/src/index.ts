@@ -11,6 +11,7 @@ import { character } from "./character.js";
 import { chimes } from "./chimes.js";
 import { cape, drape, tearing } from "./cloth.js";
 import { cradle } from "./cradle.js";
+import { cannonWall, fallingTower, shotWindow, voxelDig } from "./destructible.js";
 import { dominoes } from "./dominoes.js";
 import { drop } from "./drop.js";
 import { everything } from "./everything.js";
@@ -64,5 +65,9 @@ export const examples: readonly Example[] = [
   flock,
   ragdoll,
   chimes,
+  cannonWall,
+  shotWindow,
+  fallingTower,
+  voxelDig,
   everything,
 ];
