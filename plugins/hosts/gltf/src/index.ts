@@ -5,7 +5,7 @@
  */
 
 export { type Baker, type BakerOptions, createBaker } from "./bake/baker.js";
-export type * from "./bake/frame.js";
+export type { BakedBody, BakedChunk, BakedCollider, BakedObject, BakeFrame } from "./bake/frame.js";
 export { type GltfOptions, type GltfScene, parseGltf, readGltf } from "./read.js";
 export type { ReadOptions } from "./scene/build.js";
 export type { GltfWarning } from "./warnings.js";

@@ -3,7 +3,7 @@ import { createWorld, loadScene } from "trunnion";
 import { quat, vec3 } from "trunnion/core";
 import { createBaker, parseGltf } from "trunnion/gltf";
 import { expect, test } from "vitest";
-import { accessorsOf, bytesOf, CORNERS, khr, khrFile, near, SHAPED, turn } from "./files.js";
+import { accessorsOf, bytesOf, CORNERS, FACES, khr, khrFile, near, SHAPED, turn } from "./files.js";
 import { expectValid, jsonOf, play } from "./player.js";
 
 const CUBE = { shape: { type: "box", halfExtents: [0.5, 0.5, 0.5] } };
@@ -194,6 +194,50 @@ test.each(["glb", "gltf"])(
     expect(data.includes(PIXEL)).toBe(true);
   },
 );
+
+test("a broken body gives way to its chunks, which go where the world has them", async () => {
+  const world = createWorld();
+  world.addBody({ name: "block", angularVelocity: [0, 9, 0], colliders: [CUBE] });
+  const rubble = world.addObject({ type: "destructible", body: "block", pieces: 5 });
+  const look = (step) => {
+    if (step === 3) rubble.damage([0, 0, 0], 100);
+    return rubble.chunks.map((chunk) => placeOn(chunk, chunk.mesh.positions.subarray(3 * chunk.mesh.indices[0])));
+  };
+  const baked = await bake(world, 20, look);
+  const player = await play(baked);
+  player.seek(2 / 60);
+  expect([player.vertices("block").length, player.vertices("block pieces").length]).toEqual([24, 0]);
+  player.seek(20 / 60);
+  expect([rubble.bodies.length, player.vertices("block")]).toEqual([5, []]);
+  expect(baked.seen[20].map((_, piece) => player.vertices(`block piece ${piece}`).slice(0, 3))).toEqual(
+    baked.seen[20].map((corner) => near(corner, 5)),
+  );
+  expect(jsonOf(baked.bytes).nodes.length).toBe(7);
+});
+
+test("the chunks of a body from a file keep its material, and its texture in place", async () => {
+  const corners = FACES.map((corner) => CORNERS.slice(3 * corner, 3 * corner + 3));
+  const mapOf = ([x, y, z]) => [x + 2 * y, y - z];
+  const objects = [{ type: "destructible", body: "rock", pieces: 4 }];
+  const rock = khr({ motion: { gravityFactor: 0 }, collider: { geometry: { mesh: 0, convexHull: true } } }, { name: "rock", mesh: 0, scale: [2, 2, 2] });
+  const file = khrFile([rock], {
+    scenes: [{ nodes: [0], extras: { trunnion: { objects } } }],
+    meshes: PAINTED.meshes,
+    materials: [{ name: "Granite" }],
+    ...accessorsOf(["VEC3", corners.flat()], ["VEC2", corners.flatMap(mapOf)]),
+  });
+  const { input, world } = await loadFile(file);
+  const player = await play(await bake(world, 1, (step) => step === 1 && world.objects[0].damage([0, 0, 0], 100), { input }));
+  player.seek(1 / 60);
+  const outer = [];
+  player.node("rock pieces").traverse((part) => part.material?.name === "Granite" && outer.push(part));
+  expect([outer.length, player.vertices("rock")]).toEqual([4, []]);
+  for (const part of outer) {
+    const points = player.vertices(part.name).map((coordinate) => coordinate / 2);
+    const wanted = points.flatMap((_, at) => (at % 3 === 0 ? mapOf(points.slice(at)) : []));
+    expect([...part.geometry.attributes.uv.array]).toEqual(near(wanted, 4));
+  }
+});
 
 test("a body's node outlasts the body of its parent", async () => {
   const nodes = [khr({ motion: {} }, { name: "cart", children: [1] }), khr({ motion: {} }, { name: "load" })];

@@ -8,7 +8,9 @@ import { Looks } from "../write/looks.js";
 import { formatSchema, type WrittenGltf } from "../write.js";
 import { Budget } from "./budget.js";
 import { Clip } from "./clip.js";
-import type { BakedBody, BakedObject, BakeFrame } from "./frame.js";
+import { BrokenObject } from "./broken-object.js";
+import { wrappingOf } from "./wrapping.js";
+import { type BakedBody, type BakedObject, type BakeFrame, isShown } from "./frame.js";
 import { ModelNodes } from "./model-nodes.js";
 import { ShownBody } from "./shown-body.js";
 import { ShownObject } from "./shown-object.js";
@@ -44,6 +46,7 @@ export async function createBaker(options: BakerOptions = {}): Promise<Baker> {
   const nodes = model && new ModelNodes(model, budget);
   const bodies = new Map<BakedBody, ShownBody>();
   const objects = new Map<BakedObject, ShownObject>();
+  const broken = new Map<BakedObject, BrokenObject>();
   const times: number[] = [];
   let start = 0;
   let isFinished = false;
@@ -64,13 +67,20 @@ export async function createBaker(options: BakerOptions = {}): Promise<Baker> {
         throw new TrunnionError("invalid-value", "time", `${now} is not later, in 32 bits, than the last frame's`);
       }
       times.push(time);
-      const shown = [...frame.bodies].filter(({ enabled, diverged }) => enabled !== false && !diverged);
+      const carriers = new Set<BakedBody>();
+      for (const object of frame.objects) {
+        const { chunks } = object;
+        if (!chunks) remembered(objects, object, () => new ShownObject(object, budget)).record(number);
+        else {
+          const pieces = remembered(broken, object, () => new BrokenObject(object, chunks, budget));
+          for (const body of pieces.record(number, chunks)) carriers.add(body);
+        }
+      }
+      const shown = [...frame.bodies].filter((body) => isShown(body) && !carriers.has(body));
       nodes?.record(number, now, shown);
       for (const body of shown) {
         if (!nodes?.has(body)) remembered(bodies, body, () => new ShownBody(body, looks, budget)).record(number);
       }
-      for (const object of frame.objects)
-        remembered(objects, object, () => new ShownObject(object, budget)).record(number);
     },
 
     async finish() {
@@ -82,6 +92,9 @@ export async function createBaker(options: BakerOptions = {}): Promise<Baker> {
       nodes?.write(file, clip, warnings);
       for (const body of bodies.values()) body.write(file, clip);
       for (const object of objects.values()) object.write(file, looks, clip);
+      for (const object of broken.values()) {
+        if (object.isBroken) object.write(file, looks, clip, model && (await wrappingOf(model, object.whole)));
+      }
       if (model?.animated) clip.adopt();
       if (!clip.close()) warnings.aboutFile("nothing moves, so the file has no animation");
       return { bytes: await file.encode(format), warnings: warnings.list };

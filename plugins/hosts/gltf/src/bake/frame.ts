@@ -26,12 +26,35 @@ export interface BakedBody {
   readonly extras?: unknown;
 }
 
+export const isShown = ({ enabled, diverged }: BakedBody): boolean => enabled !== false && !diverged;
+
+/** What a baker reads of one of the `chunks` of a destructible. */
+export interface BakedChunk {
+  /** In the frame of the whole. `inner` has 1 for each triangle that the cut has made. */
+  readonly mesh: {
+    readonly positions: Float32Array;
+    readonly normals: Float32Array;
+    readonly uvs: Float32Array;
+    readonly indices: Uint32Array;
+    readonly inner: Uint8Array;
+  };
+  /** Its centre of mass in that frame. */
+  readonly center: Vec3;
+  /** The body that carries it, until that is removed. */
+  readonly body?: BakedBody;
+  /** With `rotation`, the pose of `mesh` in the world. */
+  readonly position: Vec3;
+  readonly rotation: Quat;
+}
+
 /** What a baker reads of an object. A `WorldObject` is one. */
 export interface BakedObject {
   readonly id: number;
   readonly name?: string;
   readonly type: string;
   readonly extras?: unknown;
+  /** A destructible has these, which are shown in place of its bodies and its drawings. */
+  readonly chunks?: readonly BakedChunk[];
   draw(): readonly Drawing[];
 }
 

@@ -93,9 +93,13 @@ export class ModelNodes {
       const node = model.hierarchy.at(index);
       const recording = this.recordings.get(index) as Recording;
       recording.presence.mark(frame);
+      if (!node.parent) {
+        recording.inParent?.push(frame, pose);
+        continue;
+      }
       const parent = placementOf(node.parent);
-      if (node.parent) recording.inWorld.push(frame, pose);
-      if (!isEven(parent, node.parent?.placement ?? ORIGIN)) recording.inParent = undefined;
+      recording.inWorld.push(frame, pose);
+      if (!isEven(parent, node.parent.placement)) recording.inParent = undefined;
       recording.inParent?.push(frame, poseInParent(node, parent, pose));
     }
   }

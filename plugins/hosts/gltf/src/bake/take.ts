@@ -111,7 +111,7 @@ export class Take {
     const { color, opacity } = this.first;
     // The colours of the vertices multiply that of the material.
     const own = { color: typeof color === "object" ? 0xffffff : paint.color, opacity: paint.opacity };
-    return looks.material(own, own.opacity < 1 || typeof opacity === "object");
+    return looks.material(own, typeof opacity === "object" ? { alphaMode: "BLEND" } : {});
   }
 
   private addColors(file: DraftFile): number {

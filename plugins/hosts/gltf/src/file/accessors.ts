@@ -19,7 +19,7 @@ interface Span {
 export async function readAccessor(
   { json, buffers, io }: Container,
   place: number,
-  type: "SCALAR" | "VEC3" | "VEC4" | "MAT4",
+  type: "SCALAR" | "VEC2" | "VEC3" | "VEC4" | "MAT4",
   from: string,
 ): Promise<Accessor | undefined> {
   const path = `accessors[${place}]`;

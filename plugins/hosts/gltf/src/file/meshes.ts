@@ -12,6 +12,8 @@ export interface MeshData {
   readonly vertices: number[];
   /** Three for each triangle. */
   readonly indices: number[];
+  /** Which vertices each primitive has given. */
+  readonly spans: { readonly part: MeshPart; readonly path: string; readonly first: number; readonly count: number }[];
   /** What was left out. */
   readonly omissions: Set<string>;
 }
@@ -76,6 +78,7 @@ async function addMesh(container: Container, use: MeshUse, mesh: MeshData): Prom
     }
     await morph(container, vertices, part, use.weights ?? weights, path);
     await use.move?.(vertices, part, path);
+    mesh.spans.push({ part, path, first, count });
     for (const coordinate of vertices) mesh.vertices.push(coordinate);
     for (let triangle = 0; triangle < triangles; triangle++) {
       const places = cornersOf(mode, triangle);
@@ -92,7 +95,7 @@ async function addMesh(container: Container, use: MeshUse, mesh: MeshData): Prom
 
 /** Decodes some meshes into one. Points and lines give vertices, which a hull can use, and no triangles. */
 export async function readMeshes(container: Container, uses: readonly MeshUse[]): Promise<MeshData> {
-  const mesh: MeshData = { vertices: [], indices: [], omissions: new Set() };
+  const mesh: MeshData = { vertices: [], indices: [], spans: [], omissions: new Set() };
   for (const use of uses) await addMesh(container, use, mesh);
   return mesh;
 }

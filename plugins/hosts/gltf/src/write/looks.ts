@@ -48,12 +48,13 @@ export class Looks {
     return remembered(this.geometries, JSON.stringify([shape, scale]), () => prepare(shape, scale));
   }
 
-  material(paint: Paint, translucent = paint.opacity < 1): number {
+  material(paint: Paint, overrides: GLTF.IMaterial = {}): number {
     const material: GLTF.IMaterial = {
       name: `#${paint.color.toString(16).padStart(6, "0")}`,
       pbrMetallicRoughness: { baseColorFactor: factorsOf(paint), metallicFactor: 0, roughnessFactor: 0.7 },
       doubleSided: true,
-      ...(translucent && { alphaMode: "BLEND" }),
+      ...(paint.opacity < 1 && { alphaMode: "BLEND" }),
+      ...overrides,
     };
     return remembered(this.materials, JSON.stringify(material), () => this.file.add("materials", material));
   }
