@@ -5,6 +5,7 @@
 export * from "@trunnion/collision";
 export * from "@trunnion/elasticity";
 export * from "@trunnion/fracture";
+export * from "@trunnion/grids";
 export * from "@trunnion/joints";
 export * from "@trunnion/particles";
 export * from "@trunnion/points";
