@@ -22,6 +22,7 @@ import { orbit } from "./orbit.js";
 import type { Controls, Example } from "./parts.js";
 import { pendulum } from "./pendulum.js";
 import { ragdoll } from "./ragdoll.js";
+import { jelly } from "./soft-body.js";
 import { heavyBox, pyramid, stack } from "./stacks.js";
 import { stiffSpring } from "./stiff-spring.js";
 import { hair, rope } from "./strand.js";
@@ -69,5 +70,6 @@ export const examples: readonly Example[] = [
   shotWindow,
   fallingTower,
   voxelDig,
+  jelly,
   everything,
 ];

@@ -8,6 +8,9 @@ import { addTo, compose, conjugate, normalised, turned, withW, zero } from "./ve
 
 /** Passes over the supports. A box has four, which one pass leaves unevenly loaded. */
 /* @inline */ const SUPPORT_PASSES: i32 = 4;
+/** Above this share of a tie's mass in the body, the point's own momentum is too small to matter. */
+/* @inline */ const LIGHT_POINT: f32 = 0.99;
+/* @inline */ const TIE_PASSES: i32 = 4;
 
 /* @inline */ function centerAt(body: i32, s: f32): v128 {
   const path = scale(v128.load(bodies.travelAt(body)), s) + scale(v128.load(bodies.bendAt(body)), s * s - s);
@@ -160,6 +163,20 @@ export function advanceBodies(): void {
   for (let tie = 0, count = ties.count(); tie < count; tie++) pullToBody(tie, ties.share(tie));
 }
 
+/** Closes the gap between a tied point and its place on a dynamic body, by equal and opposite pushes. */
+function shareMomentum(tie: i32): void {
+  const body = ties.body(tie);
+  const arm = armOf(tie);
+  const at = work.positionAt(ties.point(tie));
+  const gap = xyz(v128.load(at) - (v128.load(bodies.centerAt(body)) + arm + giveAt(body, arm)));
+  const distance = length(gap);
+  if (distance < 1e-12) return;
+  const own = ties.share(tie) / (ties.lent(tie) * (1 - ties.share(tie)));
+  const amount = gap / splat(own + mobility(body, arm, gap / splat(distance)));
+  push(body, arm, amount);
+  addTo(at, scale(amount, -own));
+}
+
 /**
  * A tied point has stood in for its body, with a part of the body's mass (mass splitting, Tonge et al. 2012). The body
  * now gets the push that moved that part, and the point goes back to its place.
@@ -173,12 +190,20 @@ export function solveTies(): void {
     const moved = v128.load(work.positionAt(ties.point(tie))) - (v128.load(bodies.centerAt(body)) + arm);
     push(body, arm, withW(scale(moved + v128.load(ties.lostAt(tie)), ties.lent(tie)), 0));
   }
+  for (let pass = 0, again = true; pass < TIE_PASSES && again; pass++) {
+    again = false;
+    for (let tie = 0; tie < count; tie++) {
+      if (ties.share(tie) > LIGHT_POINT) continue;
+      shareMomentum(tie);
+      again = true;
+    }
+  }
   if (count > 0) solveSupports();
   for (let tie = 0; tie < count; tie++) {
     const point = ties.point(tie);
     const before = v128.load(work.positionAt(point));
     pullToBody(tie, 1);
-    // The point keeps its own momentum, to share in the next substep, or a light body would feel only part of the pull.
-    if (bodies.dynamic(ties.body(tie))) addTo(work.predictedAt(point), v128.load(work.positionAt(point)) - before);
+    // What momentum the passes have left over stays with the point, for the next substep.
+    if (ties.share(tie) <= LIGHT_POINT) addTo(work.predictedAt(point), v128.load(work.positionAt(point)) - before);
   }
 }

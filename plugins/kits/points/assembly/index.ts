@@ -7,4 +7,4 @@ export { listNeighbours, sortPoints } from "./neighbours";
 export { press, survey } from "./pressure";
 export { slide } from "./slide";
 export { boundPaths, sweep } from "./sweep";
-export { placeTips, pushTips } from "./tips";
+export { placeTips, solveTips } from "./tips";

@@ -37,6 +37,8 @@ export const layout = {
       least: f32(4),
       greatest: f32(4),
       h: f32(),
+      /** The least that any open object has. */
+      liftSpeed: f32(),
       substeps: i32(),
       /** The number of substeps that have begun. */
       substep: i32(),
@@ -96,8 +98,6 @@ export const layout = {
       keep: f32(2),
       row: i32(),
       dynamic: i32(),
-      /** How many of its tips were pushed in the last substep. */
-      pushedTips: i32(),
     }),
     /** Where a copy rests on something that cannot give way. */
     supports: records("supports", {

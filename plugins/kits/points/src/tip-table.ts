@@ -8,7 +8,10 @@ export const TIPS = defineTable({
   columns: {
     /** Away from the collider, of any length. It is zero for a round one. */
     outwards: f32(4),
-    /** What the system gives the tip in this substep: an impulse times the substep (kg m). */
+    /** The system writes the unit normal of a face that the tip may touch, and the weights of the place on it. */
+    normal: f32(4),
+    weights: f32(4),
+    /** The impulse that it has had in this substep, times the substep (kg m). */
     push: f32(4),
     /** From the centre of mass, and `outwards`, in the body's axes. */
     arm: f32(4),
@@ -16,7 +19,9 @@ export const TIPS = defineTable({
     /** The working point that stands for it. */
     point: i32(),
     body: i32(),
-    mobility: f32(),
+    /** The system writes that face's working points too, and the friction between the two. */
+    face: i32(3),
+    faceFriction: f32(),
     radius: f32(),
     friction: f32(),
     group: i32(),

@@ -14,6 +14,8 @@ export interface PointSurface {
   readonly areaPerMass?: number;
   /** Whether a field of drag slows each point as a body of its own, and not the object as one. [false] */
   readonly loose?: boolean;
+  /** How fast a point that starts inside a collider is lifted out. A stiff solid is thrown at up to this (m/s). [3] */
+  readonly liftSpeed?: number;
   /** For `sweep`. It combines with a collider's by maximum. [0] */
   readonly restitution?: number;
 }
@@ -50,10 +52,10 @@ export interface Workbench {
   slide(first: number): void;
   /** After `open`, lists `tips`, about `spacing` apart along edges. Each gets a working point that is not stored. */
   listTips(spacing: number): void;
-  /** After `predict`, moves the tips' points with their bodies, and gives them their inverse masses. */
+  /** After `predict`, moves the tips' points with their bodies, and clears their faces. */
   placeTips(): void;
-  /** Hands the `push` of each tip to its body. */
-  pushTips(): void;
+  /** Pushes each tip and the face that the system has given it apart, with friction. */
+  solveTips(): void;
   /** The first working point of an open object. */
   base(row: number): number;
   /** Begins a substep: moves points under gravity, fields and damping, and moves the bodies and what is tied to them. */

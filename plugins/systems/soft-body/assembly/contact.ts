@@ -6,9 +6,14 @@ import { NONE, pairs, tips, work } from "layout";
 import { normalised, placeOf } from "./pairs";
 
 /** Bodies that overlap part no faster than this (m/s). */
-/* @inline */ const PARTING_SPEED: f32 = 0.2;
+/* @inline */ const PARTING_SPEED: f32 = 0.1;
 /** A face reaches beyond its edges by this share of its height, so that equal bodies can stand rim on rim. */
 /* @inline */ const OVERHANG: f32 = 0.05;
+
+/** For a tip it reaches only far enough that rounding leaves no crack. */
+/* @inline */ const SEAM: f32 = 1e-3;
+/** A tip that is within this share of a face's depth may be pushed into it by the other tips of its body. */
+/* @inline */ const NEARLY: f32 = 0.02;
 
 /* @inline */ function travelOf(point: i32): v128 {
   return xyz(v128.load(work.positionAt(point)) - v128.load(work.previousAt(point)));
@@ -39,8 +44,6 @@ function separate(pair: i32, weights: v128, normal: v128, depth: f32, h: f32): v
   const slip = travel - scale(normal, parted);
   const held = min(<f32>1, (pairs.friction(pair) * press) / max(length(slip), <f32>1e-30));
   const push = xyz(scale(normal, press) - scale(slip, held)) / splat(mobility);
-  const tip = pairs.tip(pair);
-  if (tip !== NONE) v128.store(tips.pushAt(tip), v128.load(tips.pushAt(tip)) + push);
   move(p, push, 0.5);
   move(q, push, 0.5);
   move(a, push, -wa);
@@ -48,9 +51,19 @@ function separate(pair: i32, weights: v128, normal: v128, depth: f32, h: f32): v
   move(c, push, -wc);
 }
 
+/** The kit pushes a tip, since that moves its body. */
+function offerToTip(pair: i32, weights: v128, normal: v128): void {
+  const tip = pairs.tip(pair);
+  v128.store(tips.normalAt(tip), xyz(normal));
+  v128.store(tips.weightsAt(tip), weights);
+  for (let k = 0; k < 3; k++) tips.setFace(tip, k, pairs.face(pair, k));
+  tips.setFaceFriction(tip, pairs.friction(pair));
+}
+
 export function solvePairs(h: f32): void {
   for (let first = 0, count = pairs.count(); first < count; first = pairs.end(first)) {
     const place = scale(placeOf(pairs.probe(first, 0)) + placeOf(pairs.probe(first, 1)), 0.5);
+    const overhang = pairs.tip(first) === NONE ? OVERHANG : SEAM;
     let nearest = NONE;
     let least: f32 = Infinity;
     let depth: f32 = 0;
@@ -65,17 +78,21 @@ export function solvePairs(h: f32): void {
       const wa = dot(cross(b, c), area);
       const wb = dot(cross(c, a), area);
       const wc = squared - wa - wb;
-      if (!(min(wa, min(wb, wc)) > -OVERHANG * squared)) continue;
+      const inside = min(wa, min(wb, wc));
+      if (!(inside > -overhang * squared)) continue;
       const outwards = normalised(area);
       const behind = dot(a, outwards) + pairs.radius(pair);
       const distance = abs(behind - pairs.radius(pair));
-      if (distance >= least || behind > pairs.depth(pair)) continue;
+      // What is beside a face and far behind it is merely passing by.
+      if (distance >= least || behind > pairs.depth(pair) * (inside < 0 ? 2 * OVERHANG : 1)) continue;
       nearest = pair;
       least = distance;
       depth = behind;
       weights = vector(wa, wb, wc) / splat(squared);
       normal = outwards;
     }
-    if (depth > 0) separate(nearest, weights, normal, depth, h);
+    if (nearest === NONE || depth < -NEARLY * pairs.depth(nearest)) continue;
+    if (pairs.tip(nearest) !== NONE) offerToTip(nearest, weights, normal);
+    else if (depth > 0) separate(nearest, weights, normal, depth, h);
   }
 }

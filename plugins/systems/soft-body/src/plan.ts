@@ -1,5 +1,5 @@
 import { pathTo, TrunnionError, type Vec3, vec3 } from "@trunnion/core";
-import { tetrahedronGradients } from "@trunnion/elasticity";
+import { boundaryOf, tetrahedronGradients } from "@trunnion/elasticity";
 import { checkIndices, type PointPlan } from "@trunnion/points";
 import type { SoftBody } from "./description.js";
 import { metricsOf } from "./plastic-strain.js";
@@ -21,6 +21,7 @@ export interface SoftPlan extends PointPlan {
   readonly metrics: Float64Array;
   /** The volume that each point stands for. */
   readonly volumes: Float64Array;
+  readonly boundary: ReturnType<typeof boundaryOf>;
 }
 
 /** The spread times the squared size is 6 for a regular tetrahedron, and beyond this for one that is flat to rounding. */
@@ -56,7 +57,12 @@ export function planOf(body: SoftBody, path: string): SoftPlan {
   const elements = Array.from({ length: tetrahedra.length / 4 }, (_, index) => elementOf(body, index, here));
   const volumes = new Float64Array(vertices.length / 3);
   for (const [corner, point] of tetrahedra.entries()) volumes[point] += Math.abs(elements[corner >> 2].volume) / 4;
+  const boundary = boundaryOf(vertices, tetrahedra);
+  if (boundary.sources.length === 0) {
+    throw new TrunnionError("invalid-value", here, "have no surface, as happens when each is listed twice");
+  }
   return {
+    boundary,
     elements,
     volumes,
     metrics: metricsOf(elements, body.plasticStrain, pathTo(path, "plasticStrain")),

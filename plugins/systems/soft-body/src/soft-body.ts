@@ -11,6 +11,9 @@ import { samples } from "./samples.js";
 import { Stepper } from "./stepper.js";
 import { buildSurface } from "./surface.js";
 
+/** Lifting points out of a collider strains the body, which then leaves at about this speed (m/s). */
+const LIFT_SPEED = 0.1;
+
 class SoftBodies extends PointSystem<SoftBody, SoftBodyFields, SoftPlan> {
   private readonly machine: Machine;
   private readonly stepper: Stepper;
@@ -44,7 +47,7 @@ class SoftBodies extends PointSystem<SoftBody, SoftBodyFields, SoftPlan> {
 
   protected surface(row: number): PointSurface {
     const { radius, dragCoefficient } = this.settings(row);
-    return { radius, areaPerMass: dragCoefficient * this.machine.facts.view(row, "areaPerMass")[0] };
+    return { radius, liftSpeed: LIFT_SPEED, areaPerMass: dragCoefficient * this.machine.facts.view(row, "areaPerMass")[0] };
   }
 
   protected override outline(row: number): Omit<Drawing, "vertices"> {

@@ -63,7 +63,7 @@ export class Stepper {
         bench.placeTips();
         if (substep === 0 || module.calls.drift() > margin) this.listPairs(group, margin);
         module.calls.solvePairs(h);
-        bench.pushTips();
+        bench.solveTips();
       }
       bench.collide();
       bench.finish();

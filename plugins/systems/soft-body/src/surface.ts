@@ -1,5 +1,4 @@
 import { type Vec3, vec3 } from "@trunnion/core";
-import { boundaryOf } from "@trunnion/elasticity";
 import { buildTree, cellBoxes } from "@trunnion/points";
 import type { SoftBody } from "./description.js";
 import type { Machine } from "./machine.js";
@@ -32,7 +31,7 @@ export function buildSurface(
   plan: SoftPlan,
 ): { area: number; cell: number } {
   const { faces, nodes, probes } = machine;
-  const { indices, sources } = boundaryOf(body.vertices, body.tetrahedra);
+  const { indices, sources } = plan.boundary;
   const inwards = [...sources].map((source) => plan.elements[source >> 2].gradients[source & 3]);
   const heights = inwards.map((gradient) => 1 / vec3.length(gradient));
   const areas = heights.map((height, face) => Math.abs(3 * plan.elements[sources[face] >> 2].volume) / height);

@@ -16,7 +16,7 @@ export interface Exports {
   collide(): number;
   measure(): void;
   placeTips(): void;
-  pushTips(): void;
+  solveTips(): void;
   slide(first: number): void;
   survey(): number;
   press(): void;

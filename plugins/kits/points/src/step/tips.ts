@@ -114,7 +114,6 @@ export class Tips {
     own.localOutwards.set(quat.rotate(rotation, outwards), at);
     own.point[at] = point;
     own.body[at] = copy;
-    own.mobility[at] = this.bodies.isDynamic(body) ? this.bodies.greatestMobility(body, vec3.dot(arm, arm)) : 0;
     own.radius[at] = radius;
     own.friction[at] = real.friction[collider];
     own.group[at] = real.group[collider];

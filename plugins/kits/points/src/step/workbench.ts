@@ -1,5 +1,5 @@
 import type { Services, State, TableOf } from "@trunnion/core";
-import { CANDIDATES, SHAPE_LIBRARY, STATE, SYSTEM_HOST, TABLES } from "@trunnion/core";
+import { CANDIDATES, PUSH_OUT_SPEED, SHAPE_LIBRARY, STATE, SYSTEM_HOST, TABLES } from "@trunnion/core";
 import { POINT_FIELDS, type PointFields } from "../fields.js";
 import { Stop } from "../layout.js";
 import type { Store } from "../storage/store.js";
@@ -105,8 +105,8 @@ export class Bench implements Workbench {
     this.machine.module.calls.placeTips();
   }
 
-  pushTips(): void {
-    this.machine.module.calls.pushTips();
+  solveTips(): void {
+    this.machine.module.calls.solveTips();
   }
 
   base(row: number): number {
@@ -219,6 +219,7 @@ export class Bench implements Workbench {
     }
     job.columns.origin.set(this.origin);
     job.columns.h[0] = this.h;
+    job.columns.liftSpeed[0] = PUSH_OUT_SPEED;
     job.columns.substeps[0] = substeps;
     job.columns.substep[0] = 0;
     this.bodies.clear();
@@ -229,10 +230,10 @@ export class Bench implements Workbench {
   }
 
   private fillSpan(span: number, row: number, base: number): number {
-    const { spans } = this.machine;
+    const { spans, job } = this.machine;
     const { points, descriptions } = this.store;
     const { damping, friction, gravityScale, group, mask } = descriptions.get(row);
-    const { radius, sense = 0, restitution = 0 } = this.surfaceOf(row);
+    const { radius, sense = 0, restitution = 0, liftSpeed = Infinity } = this.surfaceOf(row);
     const own = spans.columns;
     const at = spans.layout.stride.begin * span;
     for (let axis = 0; axis < 3; axis++) own.acceleration[at + axis] = gravityScale * this.state.settings.gravity[axis];
@@ -244,6 +245,7 @@ export class Bench implements Workbench {
     own.sense[at] = Math.max(own.radius[at], sense);
     own.friction[at] = friction;
     own.restitution[at] = restitution;
+    job.columns.liftSpeed[0] = Math.min(job.columns.liftSpeed[0], liftSpeed);
     own.group[at] = group;
     own.mask[at] = mask;
     this.margin = Math.max(this.margin, QUERY_MARGIN + 2 * own.sense[at]);
