@@ -117,7 +117,12 @@ function dig(world: World): void {
   const blow = step / 6;
   const origin = [0.9 - 0.15 * (blow % 8), 1.9 - 0.3 * (Math.floor(blow / 8) % 5), 3];
   const block = world.object("block") as unknown as { damage(point: Vec3, amount: number): void };
-  const hit = world.raycast({ origin, direction: [0, 0, -1], maxDistance: 6, filter: (_, body) => body.name === "earth" });
+  const hit = world.raycast({
+    origin,
+    direction: [0, 0, -1],
+    maxDistance: 6,
+    filter: (_, body) => body.name === "earth",
+  });
   if (hit) block.damage(hit.point, 1);
 }
 

@@ -3,7 +3,8 @@ import { createWorld } from "@trunnion/standard";
 import type { Bench, Figure } from "../harness/bench.js";
 import { median, timeOnce, timeSteps } from "../harness/clock.js";
 
-export const description = "cutting a box into 200 and 2,000 pieces, and the step in which a wall of 500 chunks shatters";
+export const description =
+  "cutting a box into 200 and 2,000 pieces, and the step in which a wall of 500 chunks shatters";
 
 const FOLLOWING = 30;
 
@@ -49,7 +50,10 @@ function shatter(pieces: number, seed: number): Shattering {
 export function timeWalls(pieces: number): { first: Shattering; warm: Shattering } {
   const [first, ...later] = Array.from({ length: 10 }, (_, seed) => shatter(pieces, seed));
   const of = (key: keyof Shattering): number => median(later.slice(2).map((wall) => wall[key]));
-  return { first, warm: { adding: of("adding"), breaking: of("breaking"), next: of("next"), following: of("following") } };
+  return {
+    first,
+    warm: { adding: of("adding"), breaking: of("breaking"), next: of("next"), following: of("following") },
+  };
 }
 
 export async function run(bench: Bench): Promise<Figure[]> {

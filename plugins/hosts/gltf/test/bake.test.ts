@@ -219,7 +219,10 @@ test("the chunks of a body from a file keep its material, and its texture in pla
   const corners = FACES.map((corner) => CORNERS.slice(3 * corner, 3 * corner + 3));
   const mapOf = ([x, y, z]) => [x + 2 * y, y - z];
   const objects = [{ type: "destructible", body: "rock", pieces: 4 }];
-  const rock = khr({ motion: { gravityFactor: 0 }, collider: { geometry: { mesh: 0, convexHull: true } } }, { name: "rock", mesh: 0, scale: [2, 2, 2] });
+  const rock = khr(
+    { motion: { gravityFactor: 0 }, collider: { geometry: { mesh: 0, convexHull: true } } },
+    { name: "rock", mesh: 0, scale: [2, 2, 2] },
+  );
   const file = khrFile([rock], {
     scenes: [{ nodes: [0], extras: { trunnion: { objects } } }],
     meshes: PAINTED.meshes,
@@ -227,7 +230,9 @@ test("the chunks of a body from a file keep its material, and its texture in pla
     ...accessorsOf(["VEC3", corners.flat()], ["VEC2", corners.flatMap(mapOf)]),
   });
   const { input, world } = await loadFile(file);
-  const player = await play(await bake(world, 1, (step) => step === 1 && world.objects[0].damage([0, 0, 0], 100), { input }));
+  const player = await play(
+    await bake(world, 1, (step) => step === 1 && world.objects[0].damage([0, 0, 0], 100), { input }),
+  );
   player.seek(1 / 60);
   const outer = [];
   player.node("rock pieces").traverse((part) => part.material?.name === "Granite" && outer.push(part));

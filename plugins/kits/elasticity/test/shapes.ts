@@ -1,6 +1,11 @@
 /** A closed mesh of a tube along Y, of mean radius `radius`. */
 export function tube(radius: number, wall: number, length: number, sides = 48) {
-  const section = [[-1, -1], [1, -1], [1, 1], [-1, 1]];
+  const section = [
+    [-1, -1],
+    [1, -1],
+    [1, 1],
+    [-1, 1],
+  ];
   const [vertices, indices]: number[][] = [[], []];
   for (let side = 0; side < sides; side++) {
     const angle = (2 * Math.PI * side) / sides;

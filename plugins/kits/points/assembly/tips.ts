@@ -55,7 +55,8 @@ function solveTip(tip: i32, normal: v128): void {
   const press = max(<f32>0, pressed + min(depth, job.liftSpeed(0) * job.h(0) - parted) / softness);
   const slip = xyz(travel - scale(normal, parted));
   const direction = slip / splat(max(length(slip), <f32>1e-30));
-  const rub = given - scale(normal, pressed) - slip / splat(max(dynamic ? w + mobility(body, arm, direction) : w, <f32>1e-30));
+  const rub =
+    given - scale(normal, pressed) - slip / splat(max(dynamic ? w + mobility(body, arm, direction) : w, <f32>1e-30));
   const held = min(<f32>1, (tips.faceFriction(tip) * press) / max(length(rub), <f32>1e-30));
   const amount = scale(normal, press) + scale(rub, held) - given;
   addTo(tips.pushAt(tip), amount);

@@ -14,13 +14,16 @@ function hanging(columns: number, width: number, rows = columns) {
   return { vertices: upright.flat(), indices, pinned: times(columns, (i) => i) };
 }
 
-test.each(["xpbd", "pbd", "mass-spring"])("a level sheet falls through still air at √(2 σ g / ρ Cd), by %s", (method) => {
-  const world = createWorld();
-  world.addObject({ type: "field", kind: "wind", velocity: [0, 0, 0] });
-  const sheet = cloth(world, { ...grid(11, 1), method });
-  run(world, 50);
-  expect(error(-mean(along(sheet.velocities, 1)), TERMINAL)).toBeLessThan(0.03);
-});
+test.each(["xpbd", "pbd", "mass-spring"])(
+  "a level sheet falls through still air at √(2 σ g / ρ Cd), by %s",
+  (method) => {
+    const world = createWorld();
+    world.addObject({ type: "field", kind: "wind", velocity: [0, 0, 0] });
+    const sheet = cloth(world, { ...grid(11, 1), method });
+    run(world, 50);
+    expect(error(-mean(along(sheet.velocities, 1)), TERMINAL)).toBeLessThan(0.03);
+  },
+);
 
 test("a wind of that speed holds a hanging sheet at 38.2°", () => {
   const world = createWorld();
@@ -101,7 +104,11 @@ test.each([
 test.each(["xpbd", "pbd"])("a sheet on four pins catches a ball of 25 times its mass, by %s", (method) => {
   const world = createWorld();
   cloth(world, { ...grid(21, 2), pinned: [0, 20, 420, 440], method });
-  const ball = world.addBody({ mass: 20, position: [0, 0.6, 0], colliders: [{ shape: { type: "sphere", radius: 0.25 } }] });
+  const ball = world.addBody({
+    mass: 20,
+    position: [0, 0.6, 0],
+    colliders: [{ shape: { type: "sphere", radius: 0.25 } }],
+  });
   run(world, 50);
   expect(ball.position[1]).toBeGreaterThan(-0.3);
 });

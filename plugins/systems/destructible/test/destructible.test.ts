@@ -53,7 +53,10 @@ describe("a break conserves", () => {
   });
 
   test("the angular momentum of a ball that becomes facets, and adds no energy", () => {
-    const { body, object } = setUp({ ...spinning, colliders: [{ shape: { type: "sphere", radius: 1 } }] }, { pieces: 5 });
+    const { body, object } = setUp(
+      { ...spinning, colliders: [{ shape: { type: "sphere", radius: 1 } }] },
+      { pieces: 5 },
+    );
     const before = totalsOf([body]);
     object.damage([0, 0, 0], 1e6);
     const after = totalsOf(object.bodies);
@@ -82,7 +85,8 @@ describe.each(["game", "precise", "reference"])("under %s", (preset) => {
     object.damage([0, 0, 0], 1e6);
     const places = object.bodies.map(centerOf);
     run(world, 10);
-    for (const [index, piece] of object.bodies.entries()) expect(gap(centerOf(piece), places[index])).toBeLessThan(1e-5);
+    for (const [index, piece] of object.bodies.entries())
+      expect(gap(centerOf(piece), places[index])).toBeLessThan(1e-5);
   });
 
   test("a shot goes on through a pane, and a slow ball does not", () => {
@@ -157,7 +161,10 @@ describe("anchors", () => {
     const { world, body, object, events } = setUp(...column);
     object.damage([0, 3, 0], 1);
     const [, top] = object.bodies;
-    expect(object.bodies.map(({ type, mass }) => [type, Math.round(mass)])).toEqual([["static", 3000], ["dynamic", 7000]]);
+    expect(object.bodies.map(({ type, mass }) => [type, Math.round(mass)])).toEqual([
+      ["static", 3000],
+      ["dynamic", 7000],
+    ]);
     expect([body.colliders.length, top.colliders.length, top.owner]).toEqual([1, 1, object]);
     world.step();
     expect(events).toMatchObject([{ type: "fracture", body, pieces: [body, top], chunks: [3, 4, 5, 6, 7, 8, 9] }]);
@@ -211,8 +218,13 @@ test("chunks' meshes ride on their bodies, which have the whole's material", () 
   run(world, 5);
   for (const { body: carrier, offset, position, rotation, center } of object.chunks) {
     expect(gap(position, vec3.add(carrier.position, quat.rotate(rotation, offset)))).toBeLessThan(1e-12);
-    const hits = world.overlap({ shape: { type: "sphere", radius: 1e-3 }, position: vec3.add(position, quat.rotate(rotation, center)) });
-    expect(hits.map(({ body, collider }) => [body, collider.friction, collider.group, body.linearDamping])).toEqual([[carrier, 0.9, 4, 0.2]]);
+    const hits = world.overlap({
+      shape: { type: "sphere", radius: 1e-3 },
+      position: vec3.add(position, quat.rotate(rotation, center)),
+    });
+    expect(hits.map(({ body, collider }) => [body, collider.friction, collider.group, body.linearDamping])).toEqual([
+      [carrier, 0.9, 4, 0.2],
+    ]);
   }
   expect(body.colliders[0].trigger).toBe(true);
 });
@@ -263,7 +275,10 @@ test.each([
   [{ minRadius: 2, maxRadius: 1 }, "maxRadius"],
   [{ anchors: [{ min: [5, 5, 5], max: [6, 6, 6] }] }, "anchors"],
   [{ state: { damage: [0], pieces: [] } }, "state.damage"],
-  [{ pieces: 1, state: { damage: [-1], pieces: [{ chunks: [1], origin: [0, 0, 0], age: 0 }] } }, "state.pieces[0].chunks"],
+  [
+    { pieces: 1, state: { damage: [-1], pieces: [{ chunks: [1], origin: [0, 0, 0], age: 0 }] } },
+    "state.pieces[0].chunks",
+  ],
 ])("%j is refused by name, and changes nothing", (fields, message) => {
   const { world } = setUp({ name: "taken", colliders: [slab] }, { pieces: 2 });
   world.addBody({ ...floor, name: "floor" });

@@ -47,7 +47,11 @@ class SoftBodies extends PointSystem<SoftBody, SoftBodyFields, SoftPlan> {
 
   protected surface(row: number): PointSurface {
     const { radius, dragCoefficient } = this.settings(row);
-    return { radius, liftSpeed: LIFT_SPEED, areaPerMass: dragCoefficient * this.machine.facts.view(row, "areaPerMass")[0] };
+    return {
+      radius,
+      liftSpeed: LIFT_SPEED,
+      areaPerMass: dragCoefficient * this.machine.facts.view(row, "areaPerMass")[0],
+    };
   }
 
   protected override outline(row: number): Omit<Drawing, "vertices"> {

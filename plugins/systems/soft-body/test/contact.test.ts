@@ -48,7 +48,8 @@ test.each([
 
 test("a coarse block rests on two rails that pass between its points", () => {
   const world = createWorld();
-  for (const x of [-0.13, 0.13]) world.addBody({ type: "static", position: [x, 0, 0], colliders: box([0.01, 0.01, 2]) });
+  for (const x of [-0.13, 0.13])
+    world.addBody({ type: "static", position: [x, 0, 0], colliders: box([0.01, 0.01, 2]) });
   const body = world.addObject({ ...cube(0.25, 2), youngsModulus: 1e6, damping: 2 });
   run(world, 90);
   expect(centerOf(body)[1]).toBeCloseTo(0.21, 2);
@@ -86,7 +87,10 @@ test.each([2, 20])("two that meet at %i m/s keep their momentum and gain no ener
     const world = createWorld({ gravity: [0, 0, 0] });
     const mesh = cube(0, 3);
     const velocities = mesh.vertices.map((_, i) => (i % 3 === 1 ? speed : 0));
-    const bodies = [world.addObject({ ...mesh, velocities, youngsModulus: 1e6 }), world.addObject({ ...cube(0.6), youngsModulus: 1e6, mask })];
+    const bodies = [
+      world.addObject({ ...mesh, velocities, youngsModulus: 1e6 }),
+      world.addObject({ ...cube(0.6), youngsModulus: 1e6, mask }),
+    ];
     run(world, 30);
     return bodies.map((body) => centerOf(body, body.velocities)[1] / speed);
   };

@@ -1,10 +1,29 @@
 import { createWorld, loadScene } from "trunnion";
 import { quat } from "trunnion/core";
 import { describe, expect, test } from "vitest";
-import { along, barOf, block, cantilever, centerOf, cube, error, floored, mean, pointOf, pointsAt, run, sixfoldBar, speedOf, strainOf, times, topOf } from "./support.js";
+import {
+  along,
+  barOf,
+  block,
+  cantilever,
+  centerOf,
+  cube,
+  error,
+  floored,
+  mean,
+  pointOf,
+  pointsAt,
+  run,
+  sixfoldBar,
+  speedOf,
+  strainOf,
+  times,
+  topOf,
+} from "./support.js";
 
 const weightless = () => createWorld({ gravity: [0, 0, 0] });
-const turned = (vertices, rotation) => times(vertices.length / 3, (i) => quat.rotate(rotation, pointOf(vertices, i))).flat();
+const turned = (vertices, rotation) =>
+  times(vertices.length / 3, (i) => quat.rotate(rotation, pointOf(vertices, i))).flat();
 
 describe("a bar", () => {
   test.each([0, 1e6])("hangs with Hooke's extension and Poisson's contraction, %i m from the origin", (far) => {
@@ -54,7 +73,9 @@ describe("a bar", () => {
     // The tetrahedron is split about a point that is almost in one of its faces.
     const [a, b, c, d] = mesh.tetrahedra.splice(4 * 104, 4);
     const weights = [0.3333, 0.3333, 0.3333, 0.0001];
-    const place = times(3, (axis) => [a, b, c, d].reduce((sum, p, k) => sum + weights[k] * mesh.vertices[3 * p + axis], 0));
+    const place = times(3, (axis) =>
+      [a, b, c, d].reduce((sum, p, k) => sum + weights[k] * mesh.vertices[3 * p + axis], 0),
+    );
     const e = mesh.vertices.push(...place) / 3 - 1;
     mesh.tetrahedra.push(a, b, c, e, a, b, e, d, a, e, c, d, e, b, c, d);
     const world = createWorld();

@@ -30,7 +30,8 @@ export function strainOf(body): number {
   const lengthIn = (numbers, i, j) => gap(pointOf(numbers, tetrahedra[i]), pointOf(numbers, tetrahedra[j]));
   let worst = 0;
   for (let i = 0; i < tetrahedra.length; i++) {
-    for (let j = i & ~3; j < i; j++) worst = Math.max(worst, Math.abs(lengthIn(positions, i, j) / lengthIn(vertices, i, j) - 1));
+    for (let j = i & ~3; j < i; j++)
+      worst = Math.max(worst, Math.abs(lengthIn(positions, i, j) / lengthIn(vertices, i, j) - 1));
   }
   return worst;
 }
@@ -41,7 +42,9 @@ export function cantilever(world, mesh, fields) {
   const end = pointsAt(mesh.vertices, 0, 1);
   const tip = (axis: number) => {
     const { positions } = bar;
-    return end.reduce((sum, point) => sum + positions[3 * point + axis] - mesh.vertices[3 * point + axis], 0) / end.length;
+    return (
+      end.reduce((sum, point) => sum + positions[3 * point + axis] - mesh.vertices[3 * point + axis], 0) / end.length
+    );
   };
   return { bar, tip };
 }
@@ -52,10 +55,16 @@ export const barOf = (cells: number) => block([1, 0.2, 0.2], cells, [0.5, 0, 0])
 export function sixfoldBar(cells: number) {
   const side = cells / 5 + 1;
   const strides = [side * side, side, 1];
-  const nodes = times((cells + 1) * side * side, (i) => [Math.floor(i / strides[0]), Math.floor(i / side) % side, i % side]);
+  const nodes = times((cells + 1) * side * side, (i) => [
+    Math.floor(i / strides[0]),
+    Math.floor(i / side) % side,
+    i % side,
+  ]);
   const paths = [0, 1, 2].flatMap((a) => [1, 2].map((turn) => [strides[a], strides[(a + turn) % 3]]));
   const tetrahedra = nodes.flatMap(([x, y, z], i) =>
-    x < cells && y < side - 1 && z < side - 1 ? paths.flatMap(([a, b]) => [i, i + a, i + a + b, i + strides[0] + side + 1]) : [],
+    x < cells && y < side - 1 && z < side - 1
+      ? paths.flatMap(([a, b]) => [i, i + a, i + a + b, i + strides[0] + side + 1])
+      : [],
   );
   return { type: "soft-body", vertices: nodes.flat().map((i) => i / cells), tetrahedra };
 }

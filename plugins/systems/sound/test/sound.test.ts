@@ -18,7 +18,10 @@ describe("a steel bar", () => {
 
   test("is an octave lower at twice the size, and two at twice the length, however its collider lies", () => {
     const base = frequenciesOf([BAR], COARSE);
-    const doubled = frequenciesOf([{ shape: BAR, scale: [2, 2, 2], position: [1, 2, 3], rotation: [1, 5, 3, 8] }], COARSE);
+    const doubled = frequenciesOf(
+      [{ shape: BAR, scale: [2, 2, 2], position: [1, 2, 3], rotation: [1, 5, 3, 8] }],
+      COARSE,
+    );
     for (const [mode, frequency] of base.entries()) expect(error(doubled[mode], frequency / 2)).toBeLessThan(1e-4);
     expect(error(frequenciesOf([box(0.8, 0.01, 0.02)], COARSE)[0], base[0] / 4)).toBeLessThan(0.005);
   });
@@ -53,7 +56,9 @@ describe("a blow", () => {
   });
 
   test("rings each mode by its shape at that place, and in proportion to the speed", () => {
-    const [end, middle, node, hard] = [struck(0.19, 1), struck(0, 1), struck(0.1103, 1), struck(0, 3)].map(({ modes }) => modes);
+    const [end, middle, node, hard] = [struck(0.19, 1), struck(0, 1), struck(0.1103, 1), struck(0, 3)].map(
+      ({ modes }) => modes,
+    );
     // The first mode of a free beam is 0.608 in the middle, 0.884 at 2.5% from an end, and zero at 22.4%.
     expect(error(middle[0] / end[0], 0.608 / 0.884)).toBeLessThan(0.02);
     expect(node[0] / end[0]).toBeLessThan(0.01);
@@ -87,26 +92,33 @@ describe("a blow", () => {
   });
 });
 
-test.each(["soft-step", "impulses", "pbd", "xpbd", "penalty", "lcp", "avbd"])("under %s only impacts sound", (solver) => {
-  const world = floored(0.5, { solver, sleep: false });
-  const add = (position, fields = {}, shape = BAR) => {
-    const body = world.addBody({ position, colliders: [{ shape, density: 7850 }], ...fields });
-    return world.addObject({ type: "sound", body, modes: 2, resolution: 2 });
-  };
-  const quiet = [add([0, 0.005, 0]), add([0, 0.015, 0]), add([0, 0.005, 1], { velocity: [2, 0, 0] })];
-  const dropped = add([0, 0.2, 2], { rotation: [0, 0, 0.1, 1] });
-  run(world, 120);
-  const loud = peakOf(dropped.render(RATE));
-  run(world, 10);
-  expect(loud).toBeGreaterThan(0.01);
-  expect(peakOf(dropped.render(RATE))).toBeLessThan(1e-4 * loud);
-  expect(quiet.map((sound) => peakOf(sound.render(RATE)))).toEqual([0, 0, 0]);
-});
+test.each(["soft-step", "impulses", "pbd", "xpbd", "penalty", "lcp", "avbd"])(
+  "under %s only impacts sound",
+  (solver) => {
+    const world = floored(0.5, { solver, sleep: false });
+    const add = (position, fields = {}, shape = BAR) => {
+      const body = world.addBody({ position, colliders: [{ shape, density: 7850 }], ...fields });
+      return world.addObject({ type: "sound", body, modes: 2, resolution: 2 });
+    };
+    const quiet = [add([0, 0.005, 0]), add([0, 0.015, 0]), add([0, 0.005, 1], { velocity: [2, 0, 0] })];
+    const dropped = add([0, 0.2, 2], { rotation: [0, 0, 0.1, 1] });
+    run(world, 120);
+    const loud = peakOf(dropped.render(RATE));
+    run(world, 10);
+    expect(loud).toBeGreaterThan(0.01);
+    expect(peakOf(dropped.render(RATE))).toBeLessThan(1e-4 * loud);
+    expect(quiet.map((sound) => peakOf(sound.render(RATE)))).toEqual([0, 0, 0]);
+  },
+);
 
 describe("listening", () => {
   function dropped() {
     const world = floored();
-    const body = world.addBody({ position: [0, 0.1, 0], rotation: [0, 0, 0.1, 1], colliders: [{ shape: BAR, restitution: 0.5 }] });
+    const body = world.addBody({
+      position: [0, 0.1, 0],
+      rotation: [0, 0, 0.1, 1],
+      colliders: [{ shape: BAR, restitution: 0.5 }],
+    });
     return { world, sound: world.addObject({ type: "sound", body, ...COARSE }) };
   }
   const difference = (a, b) => peakOf(Array.from(a, (x: number, i) => x - b[i])) / peakOf(a);
@@ -177,5 +189,6 @@ test.each([
 });
 
 test("a bad sample rate is refused", () => {
-  for (const rate of [0, Number.NaN, 1e12, undefined]) expect(() => floating().sound.render(rate)).toThrow(/sampleRate/);
+  for (const rate of [0, Number.NaN, 1e12, undefined])
+    expect(() => floating().sound.render(rate)).toThrow(/sampleRate/);
 });

@@ -44,7 +44,12 @@ export function basinOf({ region: { min, max }, resolution, up }: Water): Basin 
   const stride = LANES * Math.ceil((cells[0] + 2) / LANES);
   const origin = 2 * stride + LANES;
   return {
-    axes, vertical, sense, cells, stride, origin,
+    axes,
+    vertical,
+    sense,
+    cells,
+    stride,
+    origin,
     top: (sense > 0 ? max : min)[vertical],
     depth: extent[vertical],
     min: axes.map((axis) => min[axis]),
@@ -60,7 +65,8 @@ export function eachCell(basin: Basin, visit: (row: number, x: number, z: number
   const [moreX, moreZ] = [Number(faces === 0), Number(faces === 1)];
   for (let j = 0; j < cells[1] + moreZ; j++) {
     const z = min[1] + (j + (1 - moreZ) / 2) * spacing[1];
-    for (let i = 0; i < cells[0] + moreX; i++) visit(origin + i + j * stride, min[0] + (i + (1 - moreX) / 2) * spacing[0], z);
+    for (let i = 0; i < cells[0] + moreX; i++)
+      visit(origin + i + j * stride, min[0] + (i + (1 - moreX) / 2) * spacing[0], z);
   }
 }
 

@@ -23,13 +23,16 @@ export class Beds {
   update({ basin, bed, height }: Pond, colliders: readonly number[]): void {
     const { pose, shape, box } = this.state.colliders.columns;
     const { digest } = this.state.shapes.columns;
-    const stamp = colliders.map((row) => [digest.subarray(2 * shape[row], 2 * shape[row] + 2), pose.subarray(7 * row, 7 * row + 7)]).join();
+    const stamp = colliders
+      .map((row) => [digest.subarray(2 * shape[row], 2 * shape[row] + 2), pose.subarray(7 * row, 7 * row + 7)])
+      .join();
     if (this.known.get(basin) === stamp) return;
     this.known.set(basin, stamp);
     const found = new Float32Array(basin.size).fill(-basin.depth);
     const { axes, min, spacing, cells, stride, origin } = basin;
     for (const collider of colliders) {
-      const index = (k: number, corner: number): number => (box[Box.stride * collider + corner + axes[k]] - min[k]) / spacing[k] - 0.5;
+      const index = (k: number, corner: number): number =>
+        (box[Box.stride * collider + corner + axes[k]] - min[k]) / spacing[k] - 0.5;
       const [firstI, firstJ] = cells.map((_, k) => Math.max(0, Math.ceil(index(k, Box.min))));
       const [lastI, lastJ] = cells.map((count, k) => Math.min(count - 1, index(k, Box.max)));
       for (let j = firstJ; j <= lastJ; j++) {

@@ -103,7 +103,13 @@ export class Coupling {
   }
 
   /** The plane that is `level` high at `place`, as seen from `center`. */
-  private waterline({ basin }: Pond, center: Vec3, place: readonly number[], level: number, slope: readonly number[]): Waterline {
+  private waterline(
+    { basin }: Pond,
+    center: Vec3,
+    place: readonly number[],
+    level: number,
+    slope: readonly number[],
+  ): Waterline {
     const normal: Vec3 = [0, 0, 0];
     normal[basin.vertical] = basin.sense;
     let depth = level + basin.sense * (basin.top - center[basin.vertical]);

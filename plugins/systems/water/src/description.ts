@@ -54,7 +54,10 @@ export const schema = v.strictObject({
   up: v.optional(
     v.pipe(
       fields.direction,
-      v.check((up) => up.filter((part) => Math.abs(part) > 1e-9).length === 1, "must lie along one of the world's axes"),
+      v.check(
+        (up) => up.filter((part) => Math.abs(part) > 1e-9).length === 1,
+        "must lie along one of the world's axes",
+      ),
     ),
     [0, 1, 0],
   ),

@@ -40,7 +40,10 @@ function lathe(profile: readonly (readonly number[])[], volume: number): Skin {
   }
   const skin = { vertices: Float64Array.from(vertices), indices: Int32Array.from(indices) };
   const widening = Math.sqrt(volume / volumeOf(skin));
-  return { vertices: skin.vertices.map((value, at) => (at % 3 === 1 ? value : value * widening)), indices: skin.indices };
+  return {
+    vertices: skin.vertices.map((value, at) => (at % 3 === 1 ? value : value * widening)),
+    indices: skin.indices,
+  };
 }
 
 function capsuleProfile(radius: number, halfHeight: number): number[][] {

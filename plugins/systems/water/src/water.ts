@@ -73,9 +73,16 @@ class Waters extends GridSystem<Water, Basin, typeof layout.tables.cells.columns
     return quantity === "heights" ? x * z : 2 * x * z + x + z;
   }
 
-  protected tabulate(basin: Basin, quantity: string, rule: (x: number, z: number) => unknown, path: string): Float64Array {
+  protected tabulate(
+    basin: Basin,
+    quantity: string,
+    rule: (x: number, z: number) => unknown,
+    path: string,
+  ): Float64Array {
     return this.gather(basin, quantity, (faces, _, x, z) =>
-      faces === undefined ? readNumber(rule(x, z), `${path}()`) : readVector(rule(x, z), `${path}()`)[basin.axes[faces]],
+      faces === undefined
+        ? readNumber(rule(x, z), `${path}()`)
+        : readVector(rule(x, z), `${path}()`)[basin.axes[faces]],
     );
   }
 
@@ -83,7 +90,9 @@ class Waters extends GridSystem<Water, Basin, typeof layout.tables.cells.columns
   protected read(row: number, quantity: string): Float64Array {
     const { basin, height, bed, u, v } = this.pondOf(row);
     const heightOf = (cell: number): number => (height[cell] > bed[cell] ? height[cell] : Math.min(bed[cell], 0));
-    return this.gather(basin, quantity, (faces, cell) => (faces === undefined ? heightOf(cell) : (faces ? v : u)[cell]));
+    return this.gather(basin, quantity, (faces, cell) =>
+      faces === undefined ? heightOf(cell) : (faces ? v : u)[cell],
+    );
   }
 
   protected write(row: number, contents: GridContents, fresh: boolean): void {
@@ -193,13 +202,18 @@ class Waters extends GridSystem<Water, Basin, typeof layout.tables.cells.columns
   ): Float64Array {
     const numbers = new Float64Array(this.lengthOf(basin, quantity));
     let at = 0;
-    for (const faces of partsOf(quantity)) eachCell(basin, (cell, x, z) => (numbers[at++] = take(faces, cell, x, z)), faces);
+    for (const faces of partsOf(quantity))
+      eachCell(basin, (cell, x, z) => (numbers[at++] = take(faces, cell, x, z)), faces);
     return numbers;
   }
 }
 
 /** The system for objects of the type `water`. */
-export const water: SystemPlugin<WaterDescription, unknown, WaterFields> = defineSystem<WaterDescription, Water, WaterFields>({
+export const water: SystemPlugin<WaterDescription, unknown, WaterFields> = defineSystem<
+  WaterDescription,
+  Water,
+  WaterFields
+>({
   name: "water",
   description: "A pond or a sea as a height field, in which bodies float and make waves.",
   schema,

@@ -6,14 +6,14 @@ import { Warnings } from "../warnings.js";
 import { DraftFile, type GltfFormat, MOST_BYTES } from "../write/draft-file.js";
 import { Looks } from "../write/looks.js";
 import { formatSchema, type WrittenGltf } from "../write.js";
+import { BrokenObject } from "./broken-object.js";
 import { Budget } from "./budget.js";
 import { Clip } from "./clip.js";
-import { BrokenObject } from "./broken-object.js";
-import { wrappingOf } from "./wrapping.js";
 import { type BakedBody, type BakedObject, type BakeFrame, isShown } from "./frame.js";
 import { ModelNodes } from "./model-nodes.js";
 import { ShownBody } from "./shown-body.js";
 import { ShownObject } from "./shown-object.js";
+import { wrappingOf } from "./wrapping.js";
 
 /** What {@link createBaker} takes. */
 export interface BakerOptions {

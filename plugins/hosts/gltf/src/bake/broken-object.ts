@@ -53,7 +53,12 @@ export class BrokenObject {
     for (const [number, chunk] of chunks.entries()) {
       const { body, center, position, rotation } = chunk;
       if (!body || !isShown(body)) continue;
-      const piece = this.pieces.get(number) ?? { mesh: chunk.mesh, center, track: new PoseTrack(this.budget), presence: new Presence() };
+      const piece = this.pieces.get(number) ?? {
+        mesh: chunk.mesh,
+        center,
+        track: new PoseTrack(this.budget),
+        presence: new Presence(),
+      };
       this.pieces.set(number, piece);
       // Between two keys a node's origin goes in a line, as the centre of mass does.
       piece.track.push(frame, { position: vec3.add(position, quat.rotate(rotation, center)), rotation });
@@ -67,8 +72,13 @@ export class BrokenObject {
     const parent = file.addNode({ name: `${this.name} pieces` });
     for (const [number, piece] of this.pieces) {
       const name = `${this.name} piece ${number}`;
-      const primitives = [...this.facesOf(piece, looks, wrapping)].map(([material, faces]) => primitiveOf(faces, material, file));
-      const node = file.addNode({ name, mesh: file.add("meshes", { name, primitives }), ...poseFields(piece.track.first) }, parent);
+      const primitives = [...this.facesOf(piece, looks, wrapping)].map(([material, faces]) =>
+        primitiveOf(faces, material, file),
+      );
+      const node = file.addNode(
+        { name, mesh: file.add("meshes", { name, primitives }), ...poseFields(piece.track.first) },
+        parent,
+      );
       clip.move(node, piece.track);
       clip.reveal(node, piece.presence);
     }
@@ -96,7 +106,11 @@ export class BrokenObject {
 
 const unitOrUp = (normal: Vec3): Vec3 => (vec3.length(normal) > 0 ? vec3.unit(normal) : [0, 1, 0]);
 
-function primitiveOf({ vertices, normals, uvs }: Faces, material: number | undefined, file: DraftFile): GLTF.IMeshPrimitive {
+function primitiveOf(
+  { vertices, normals, uvs }: Faces,
+  material: number | undefined,
+  file: DraftFile,
+): GLTF.IMeshPrimitive {
   const attributes: Record<string, number> = {
     POSITION: file.addAccessor(Float32Array.from(vertices), "VEC3", "vertices"),
     NORMAL: file.addAccessor(Float32Array.from(normals), "VEC3", "vertices"),
@@ -104,6 +118,7 @@ function primitiveOf({ vertices, normals, uvs }: Faces, material: number | undef
   };
   // A mesh must have every set of coordinates up to the last that a texture of its material names, at whatever depth.
   const named = JSON.stringify(file.json.materials?.[material ?? -1] ?? {}).matchAll(/"texCoord":(\d)\b/g);
-  for (const [, last] of named) for (let set = 1; set <= Number(last); set++) attributes[`TEXCOORD_${set}`] = attributes.TEXCOORD_0;
+  for (const [, last] of named)
+    for (let set = 1; set <= Number(last); set++) attributes[`TEXCOORD_${set}`] = attributes.TEXCOORD_0;
   return { attributes, material };
 }

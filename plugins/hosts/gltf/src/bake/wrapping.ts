@@ -8,13 +8,17 @@ import type { Model } from "../scene/build.js";
 import { Probe } from "../scene/probe.js";
 
 /** Gives a triangle on a body the material of the nearest that the input shows, and u, v of its corners in that one's map. */
-export type Wrapping = (corners: readonly Vec3[]) => { readonly material?: number; readonly uvs?: number[] } | undefined;
+export type Wrapping = (
+  corners: readonly Vec3[],
+) => { readonly material?: number; readonly uvs?: number[] } | undefined;
 
 /** The weights of a triangle's corners that give the foot of a point on its plane. */
 function weightsOf([a, b, c]: readonly Vec3[], point: Vec3): number[] {
   const [ab, ac, ap] = [b, c, point].map((end) => vec3.sub(end, a));
   const normal = vec3.cross(ab, ac);
-  const [second, third] = [vec3.cross(ap, ac), vec3.cross(ab, ap)].map((area) => vec3.dot(area, normal) / vec3.dot(normal, normal));
+  const [second, third] = [vec3.cross(ap, ac), vec3.cross(ab, ap)].map(
+    (area) => vec3.dot(area, normal) / vec3.dot(normal, normal),
+  );
   return [1 - second - third, second, third];
 }
 
@@ -39,7 +43,10 @@ export async function wrappingOf({ container, hierarchy, drafts }: Model, body =
     ),
   );
   return (corners) => {
-    const middle = vec3.scale(corners.reduce((sum, corner) => vec3.add(sum, corner)), 1 / 3);
+    const middle = vec3.scale(
+      corners.reduce((sum, corner) => vec3.add(sum, corner)),
+      1 / 3,
+    );
     const triangle = world.closestPoint({ point: middle, maxDistance: Number.MAX_SAFE_INTEGER })?.triangle;
     if (triangle === undefined) return undefined;
     const sources = indices.slice(3 * triangle, 3 * triangle + 3);
@@ -47,7 +54,12 @@ export async function wrappingOf({ container, hierarchy, drafts }: Model, body =
     const [{ part, first }, map] = [spans[span], maps[span]];
     const shown = sources.map((vertex) => vec3.read(vertices, 3 * vertex));
     const mapped = (point: Vec3): number[] =>
-      [0, 1].map((k) => vec3.dot(weightsOf(shown, point), sources.map((vertex) => map?.[2 * (vertex - first) + k] ?? 0)));
+      [0, 1].map((k) =>
+        vec3.dot(
+          weightsOf(shown, point),
+          sources.map((vertex) => map?.[2 * (vertex - first) + k] ?? 0),
+        ),
+      );
     return { material: part.material, uvs: map && corners.flatMap(mapped) };
   };
 }
