@@ -1,9 +1,18 @@
 import { BodyPoint, Caster, Frame, Vector } from "@trunnion/collision";
-import type { Candidates, Hit, Probe, Shape, ShapeLibrary, ShapeTests, State, SystemHost } from "@trunnion/core";
-import { BodyFlag, ColliderFlag, cos, NONE, sin } from "@trunnion/core";
+import type { Hit, Probe, Services, Shape, ShapeLibrary, State, SystemHost, TableOf } from "@trunnion/core";
+import {
+  BodyFlag,
+  CANDIDATES,
+  ColliderFlag,
+  NONE,
+  SHAPE_LIBRARY,
+  SHAPE_TESTS,
+  STATE,
+  SYSTEM_HOST,
+  worldInverseInertia,
+} from "@trunnion/core";
 import { type Surface, SurfacePatch, shapeTypes, Triangle } from "@trunnion/shapes";
-import type { Chassis } from "./chassis.js";
-import type { Corner } from "./corner.js";
+import { layout } from "./layout.js";
 import type { WheelColumns } from "./storage.js";
 
 /** A surface that faces the suspension with a cosine below this is a wall, which is the chassis's to meet. */
@@ -18,8 +27,17 @@ const MOST_BALLS = 256;
 const isRoad = ({ distance, normal }: Hit, { direction }: Probe): boolean =>
   distance > 0 && normal[0] * direction[0] + normal[1] * direction[1] + normal[2] * direction[2] < -WALL;
 
-/** Finds what the wheels are on, and pushes back on it. */
+type Casts = TableOf<typeof layout.tables.casts>["columns"];
+type Rides = TableOf<typeof layout.tables.rides>["columns"];
+
+/** Where a wheel's row starts among the doubles of `casts`, and among its whole numbers. */
+const { origin: DOUBLES, ground: WORDS } = layout.tables.casts.stride;
+
+/** Finds what the wheels are on. */
 export class Road {
+  private readonly state: State;
+  private readonly host: SystemHost;
+  private readonly library: ShapeLibrary;
   private readonly caster: Caster;
   private readonly ground: BodyPoint;
   private readonly balls = new Map<number, Shape>();
@@ -30,38 +48,39 @@ export class Road {
   private readonly frame = new Frame();
   private readonly u = new Vector();
   private readonly v = new Vector();
+  /** Whether the chassis in hand is too fast to fall asleep. It then keeps its ground awake. */
+  private stirs = false;
 
   constructor(
-    private readonly state: State,
-    private readonly host: SystemHost,
-    private readonly library: ShapeLibrary,
-    candidates: Candidates,
-    tests: ShapeTests,
+    services: Services,
     private readonly wheels: WheelColumns,
-    private readonly chassis: Chassis,
+    private readonly casts: Casts,
   ) {
-    this.caster = new Caster(state, candidates, library, tests, isRoad);
-    this.ground = new BodyPoint(state);
+    this.state = services.resolve(STATE);
+    this.host = services.resolve(SYSTEM_HOST);
+    this.library = services.resolve(SHAPE_LIBRARY);
+    this.caster = new Caster(
+      this.state,
+      services.resolve(CANDIDATES),
+      this.library,
+      services.resolve(SHAPE_TESTS),
+      isRoad,
+    );
+    this.ground = new BodyPoint(this.state);
   }
 
-  /** Lists what is near the wheels from `first` on. They meet what the chassis's first collider does. */
-  begin(first: number): void {
-    const { caster, chassis, u, box, wheels } = this;
+  /** Lists what is near the wheels of the ride that starts at `at`. They meet what the chassis's first collider does. */
+  begin(chassis: number, rides: Rides, at: number): void {
+    const { caster, box } = this;
     const { group, mask } = this.state.colliders.columns;
-    const collider = this.state.bodies.columns.firstCollider[chassis.body];
-    caster.exclude = chassis.body;
+    const { firstCollider, stillTime } = this.state.bodies.columns;
+    const collider = firstCollider[chassis];
+    this.stirs = stillTime[chassis] === 0;
+    caster.exclude = chassis;
     caster.group = collider === NONE ? 1 : group[collider];
     caster.mask = collider === NONE ? -1 : mask[collider];
-    u.scaled(chassis.up, -1).write(caster.probe.direction, 0);
-    for (let wheel = first; wheel !== NONE; wheel = wheels.next[wheel]) {
-      chassis.frame.pointOut(u.read(wheels.hub, 3 * wheel), u).write(caster.probe.origin, 0);
-      for (let k = 0; k < 3; k++) {
-        const middle = caster.probe.origin[k];
-        const half = wheels.travel[wheel] * Math.abs(caster.probe.direction[k]) + 1.01 * wheels.radius[wheel];
-        if (wheel === first || middle - half < box[k]) box[k] = middle - half;
-        if (wheel === first || middle + half > box[k + 3]) box[k + 3] = middle + half;
-      }
-    }
+    for (let k = 0; k < 3; k++) caster.probe.direction[k] = rides.down[at + k];
+    for (let k = 0; k < 6; k++) box[k] = rides.box[at + k];
     caster.confine(box);
   }
 
@@ -70,90 +89,49 @@ export class Road {
     this.patches[wheel]?.attach(undefined);
   }
 
-  /** Casts a wheel down from the top of its travel. Sets its compression and its ground, and prepares its rows. */
-  find(corner: Corner, spherical: boolean): void {
-    const { caster, chassis, wheels, u } = this;
-    const { wheel, radius } = corner;
+  /** Casts a wheel down from the top of its travel. Sets its compression, and its row of `casts`. May move tables. */
+  find(wheel: number, spherical: boolean): void {
+    const { caster, wheels, casts } = this;
+    const radius = wheels.radius[wheel];
     const travel = wheels.travel[wheel];
-    chassis.frame
-      .pointOut(u.read(wheels.hub, 3 * wheel), u)
-      .along(u, chassis.up, travel)
-      .write(caster.probe.origin, 0);
+    const at = DOUBLES * wheel;
+    for (let k = 0; k < 3; k++) caster.probe.origin[k] = casts.origin[at + k];
     this.patches[wheel] ??= new SurfacePatch();
     caster.patch = this.patches[wheel];
     // A sphere that starts in a wall finds nothing of that mesh, where a ray still does.
     const rolled = spherical && caster.cast(2 * travel, this.ballOf(radius));
     if (!rolled && !caster.cast(2 * travel + radius)) {
-      corner.ground = NONE;
+      casts.ground[WORDS * wheel] = NONE;
       wheels.groundId[wheel] = 0;
       wheels.compression[wheel] = -travel;
       return;
     }
     const { hit, collider } = caster;
-    const { body, id, pose } = this.state.colliders.columns;
-    corner.ground = body[collider];
-    corner.point.read(hit.point, 0).write(wheels.contact, 6 * wheel);
-    corner.grip = Math.sqrt(wheels.friction[wheel] * this.frictionAt(collider, hit.triangle));
-    corner.groundVelocity.copy(this.ground.locate(corner.ground, corner.point).velocity);
-    if (wheels.groundId[wheel] === 0 || !this.ground.dynamic)
-      corner.groundVelocity.write(wheels.groundVelocity, 3 * wheel);
-    this.frame
-      .read(pose, 7 * collider)
-      .pointIn(corner.point, u)
-      .write(wheels.contact, 6 * wheel + 3);
+    const { body, id } = this.state.colliders.columns;
+    const bodies = this.state.bodies.columns;
+    const ground = body[collider];
+    for (let k = 0; k < 3; k++) {
+      casts.point[at + k] = hit.point[k];
+      casts.normal[at + k] = hit.normal[k];
+    }
+    casts.friction[at] = this.frictionAt(collider, hit.triangle);
+    casts.ground[WORDS * wheel] = ground;
+    casts.lands[WORDS * wheel] = +(wheels.groundId[wheel] === 0);
     wheels.ground[wheel] = collider;
     wheels.groundId[wheel] = id[collider];
     wheels.compression[wheel] = travel - hit.distance + (rolled ? 0 : radius);
-    corner.normal.direction.read(hit.normal, 0);
+    if (!this.stirs) this.mark(wheel, collider);
+    if (!(bodies.flags[ground] & BodyFlag.dynamic)) return;
+    worldInverseInertia(bodies, ground, bodies.rotation, 4 * ground, casts.inverseInertia, at);
+    if (this.stirs) this.host.wake(ground);
   }
 
-  /** Prepares the rows of a wheel that is on the ground, once it has been steered. */
-  aim(corner: Corner): void {
-    const { chassis, u } = this;
-    const { normal, rolling, lateral, groundVelocity } = corner;
-    const angle = this.wheels.steerAngle[corner.wheel];
-    u.copy(chassis.left);
-    if (angle !== 0) u.scaled(u, cos(angle)).along(u, chassis.ahead, -sin(angle));
-    rolling.direction.cross(u, normal.direction).normalize();
-    lateral.direction.cross(normal.direction, rolling.direction);
-    u.difference(corner.point, chassis.center);
-    normal.prepare(u, groundVelocity);
-    rolling.prepare(u, groundVelocity);
-    lateral.prepare(u, groundVelocity);
-  }
-
-  /**
-   * A wheel takes its ground for immovable, and would shake a light one apart by answering its every jolt. So it follows
-   * the velocity of dynamic ground only as fast as their masses would share it. `sharers` wheels are on that one body.
-   */
-  smooth(corner: Corner, sharers: number): void {
-    const { ground, wheels, u } = this;
-    const { wheel, groundVelocity, normal, rolling, lateral } = corner;
-    ground.locate(corner.ground, corner.point);
-    const theirs = Math.max(
-      ground.inverseMass(normal.direction),
-      ground.inverseMass(rolling.direction),
-      ground.inverseMass(lateral.direction),
-    );
-    const ours = Math.min(normal.response, rolling.response, lateral.response) || 1 / this.chassis.mass;
-    groundVelocity.between(u.read(wheels.groundVelocity, 3 * wheel), groundVelocity, ours / (ours + sharers * theirs));
-    groundVelocity.write(wheels.groundVelocity, 3 * wheel);
-    normal.rideOn(groundVelocity);
-    rolling.rideOn(groundVelocity);
-    lateral.rideOn(groundVelocity);
-  }
-
-  /** Applies a solved wheel's force to the chassis and the ground. A chassis that `stirs` keeps the ground awake. */
-  press(corner: Corner, stirs: boolean, dt: number): void {
-    const { u, v, ground } = this;
-    const { normal, rolling, lateral, point } = corner;
-    u.scaled(normal.direction, normal.impulse / dt);
-    u.along(u, rolling.direction, rolling.impulse / dt).along(u, lateral.direction, lateral.impulse / dt);
-    v.scaled(u, -1).write(this.wheels.reaction, 3 * corner.wheel);
-    ground.locate(this.chassis.body, point).push(u, 1);
-    if (!(this.state.bodies.columns.flags[corner.ground] & BodyFlag.dynamic)) return;
-    if (stirs) this.host.wake(corner.ground);
-    ground.locate(corner.ground, point).push(v, 1);
+  /** Notes where a wheel stands, in case its vehicle falls asleep there. */
+  private mark(wheel: number, collider: number): void {
+    const { contact } = this.wheels;
+    this.u.read(this.caster.hit.point, 0).write(contact, 6 * wheel);
+    this.frame.read(this.state.colliders.columns.pose, 7 * collider);
+    this.frame.pointIn(this.u, this.u).write(contact, 6 * wheel + 3);
   }
 
   /** For a wheel of a sleeping vehicle: whether its ground has gone or moved, or is being driven from under it. */

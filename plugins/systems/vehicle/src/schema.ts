@@ -3,7 +3,7 @@ import * as v from "valibot";
 
 /** The most gears, and points of a torque curve. */
 export const MOST_ENTRIES = 16;
-const MOST_WHEELS = 64;
+export const MOST_WHEELS = 64;
 
 export const CASTS = ["ray", "sphere"] as const;
 export const DIFFERENTIALS = ["open", "limited-slip", "locked"] as const;

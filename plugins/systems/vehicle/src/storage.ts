@@ -19,7 +19,7 @@ function each<Key extends string, Value>(keys: readonly Key[], make: (key: Key) 
   return Object.fromEntries(keys.map((key) => [key, make(key)])) as Record<Key, Value>;
 }
 
-const VEHICLES = defineTable({
+export const VEHICLES = defineTable({
   name: "vehicles",
   role: "state",
   columns: {
@@ -49,7 +49,7 @@ const VEHICLES = defineTable({
   },
 });
 
-const WHEELS = defineTable({
+export const WHEELS = defineTable({
   name: "vehicleWheels",
   role: "state",
   columns: {
@@ -78,7 +78,7 @@ const WHEELS = defineTable({
     /** The row of the collider that it is on, and its id, which is zero in the air. */
     ground: i32(),
     groundId: u32(),
-    /** The point of contact: in the world, then in the collider's frame. */
+    /** Where it stood when its vehicle was last still: in the world, then in the collider's frame. */
     contact: f64(6),
     /** As the wheel follows it. */
     groundVelocity: f64(3),

@@ -1,27 +1,10 @@
 import { collisionKits } from "@trunnion/collision";
-import type {
-  Body,
-  Candidates,
-  Drawing,
-  ObjectEntry,
-  ShapeLibrary,
-  ShapeTests,
-  State,
-  System,
-  SystemHost,
-  SystemPlugin,
-  Tables,
-} from "@trunnion/core";
+import type { Body, Drawing, ObjectEntry, Services, State, System, SystemHost, SystemPlugin } from "@trunnion/core";
 import {
-  CANDIDATES,
   defineSystem,
-  inject,
-  injectable,
   parse,
   pathTo,
   quat,
-  SHAPE_LIBRARY,
-  SHAPE_TESTS,
   STATE,
   SYSTEM_HOST,
   TABLES,
@@ -29,42 +12,31 @@ import {
   vec3,
   WORLD_BODY,
 } from "@trunnion/core";
-import { Chassis } from "./chassis.js";
 import { complete } from "./defaults.js";
 import type { VehicleDescription, VehicleFields, Wheel } from "./description.js";
-import { Road } from "./road.js";
 import { samples } from "./samples.js";
 import { CONTROLS, check, type Parsed, schema } from "./schema.js";
 import { Stepper } from "./stepper.js";
 import { Garage } from "./storage.js";
 import { WheelView } from "./wheel-view.js";
 
-@injectable()
 class Vehicles implements System<Parsed, VehicleFields> {
+  private readonly state: State;
+  private readonly host: SystemHost;
   private readonly garage: Garage;
   private readonly stepper: Stepper;
-  private readonly road: Road;
   private readonly view: WheelView;
 
-  constructor(
-    @inject(TABLES) tables: Tables,
-    @inject(STATE) private readonly state: State,
-    @inject(SYSTEM_HOST) private readonly host: SystemHost,
-    @inject(SHAPE_LIBRARY) library: ShapeLibrary,
-    @inject(CANDIDATES) candidates: Candidates,
-    @inject(SHAPE_TESTS) tests: ShapeTests,
-  ) {
-    this.garage = new Garage(tables);
-    const { vehicles, wheels } = this.garage;
-    const chassis = new Chassis(state);
-    this.road = new Road(state, host, library, candidates, tests, wheels.columns, chassis);
-    this.stepper = new Stepper(state, host, vehicles.columns, wheels.columns, chassis, this.road);
-    this.view = new WheelView(state, host, this.garage);
+  constructor(services: Services) {
+    this.state = services.resolve(STATE);
+    this.host = services.resolve(SYSTEM_HOST);
+    this.garage = new Garage(services.resolve(TABLES));
+    this.stepper = new Stepper(services, this.garage);
+    this.view = new WheelView(this.state, this.host, this.garage);
   }
 
   beforeStep(dt: number): void {
-    const { vehicles } = this.garage;
-    for (let row = 0; row < vehicles.count; row++) if (vehicles.columns.id[row] !== 0) this.stepper.step(row, dt);
+    this.stepper.step(dt);
   }
 
   add(description: Parsed, id: number, path: string): number {
@@ -91,7 +63,7 @@ class Vehicles implements System<Parsed, VehicleFields> {
 
   remove(row: number): void {
     this.host.wake(this.garage.vehicles.columns.chassis[row]);
-    for (const wheel of this.garage.wheelsOf(row)) this.road.forget(wheel);
+    for (const wheel of this.garage.wheelsOf(row)) this.stepper.road.forget(wheel);
     this.garage.release(row);
   }
 
@@ -194,5 +166,5 @@ export const vehicle: SystemPlugin<VehicleDescription, unknown, VehicleFields> =
   kits: collisionKits,
   schema,
   samples,
-  useClass: Vehicles,
+  useFactory: (services) => new Vehicles(services),
 });

@@ -1,7 +1,7 @@
 import type { Body, Drawing, Quat, State, SystemHost, Vec3 } from "@trunnion/core";
 import { atan2, cos, quat, sin, vec3 } from "@trunnion/core";
-import { CRAWL } from "./corner.js";
 import type { Wheel } from "./description.js";
+import { CRAWL } from "./layout.js";
 import type { ParsedWheel } from "./schema.js";
 import { type Garage, WHEEL_NUMBERS, WHEEL_SWITCHES } from "./storage.js";
 
