@@ -37,6 +37,8 @@ export interface Workbench {
   readonly h: number;
   /** Whether any working point is in a wind. */
   readonly windy: boolean;
+  /** After `close`: the greatest force with which the points changed a body's velocity over the step (N). */
+  readonly burden: number;
 
   /**
    * Loads the points of some objects, one after the other, samples the fields and copies the colliders round them.

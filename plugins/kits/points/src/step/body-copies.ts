@@ -18,6 +18,8 @@ const FREE_FALL_MARGIN = 0.1;
  * departs from it as the points push. The departure is then handed back.
  */
 export class BodyCopies {
+  /** The greatest mean force that `handBack` has found on a body since `clear` (N). */
+  burden = 0;
   private readonly known = new Map<number, number>();
   private readonly tensor = new Float64Array(6);
   private readonly change = new Float64Array(6);
@@ -30,6 +32,7 @@ export class BodyCopies {
 
   clear(): void {
     this.known.clear();
+    this.burden = 0;
     this.machine.bodies.count = 0;
     this.machine.supports.count = 0;
   }
@@ -87,6 +90,8 @@ export class BodyCopies {
       const isAwake = this.state.bodies.columns.flags[body] & BodyFlag.awake;
       if (!(speed < Infinity) || (!isAwake && speed < WAKING_SPEED)) continue;
       if (!isAwake) this.host.wake(body);
+      const impulse = this.state.bodies.columns.mass[body] * vec3.length(vec3.read(bodies.columns.velocity, at));
+      this.burden = Math.max(this.burden, impulse / this.state.settings.dt);
       this.handMotion(body, at);
     }
   }

@@ -69,6 +69,10 @@ export class Bench implements Workbench {
     this.holds = new Holds(machine, store, this.state, this.bodies);
   }
 
+  get burden(): number {
+    return this.bodies.burden;
+  }
+
   beginStep(): void {
     this.obstacles.beginStep();
   }
