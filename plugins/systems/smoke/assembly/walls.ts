@@ -53,8 +53,10 @@ function fillSide(side: i32, field: i32, values: usize): void {
   const isUpper = (side & 1) === 1;
   const size = levels.size(0, axis);
   const out = isUpper ? step(0, axis) : -step(0, axis);
-  const inner = values + <usize>(isUpper ? size - (field === axis ? 0 : 1) : 0) * step(0, axis);
-  const normal = carried(axis) + <usize>(isUpper ? size : 0) * step(0, axis);
+  const face = isUpper ? size : 0;
+  const last = isUpper && field !== axis ? size - 1 : face;
+  const inner = values + <usize>last * step(0, axis);
+  const normal = carried(axis) + <usize>face * step(0, axis);
   const beside = field < 3 ? step(0, field) : 0;
   const wall = job.wall(0, side);
   const sticks = field < 3 && field !== axis && wall === Wall.stick;
