@@ -2,7 +2,7 @@
 import { splat } from "@trunnion/simd/lanes";
 import { dot, length, scale, wOf, xyz } from "@trunnion/simd/xyz";
 import { branches, contacts, job, NONE, nodes, obstacles, ShapeKind, Stop, spans, triangles, work } from "layout";
-import { nearLocal, toLocal, transform } from "./shapes";
+import { near, nearLocal, toLocal, transform } from "./shapes";
 import { apart, withW } from "./vectors";
 
 /** The room that a point has beyond its expected path, as a share of its radius and as a speed (m/s). */
@@ -68,6 +68,17 @@ function offerObstacle(span: i32, obstacle: i32, center: v128, radius: f32): boo
   return Stop.done;
 }
 
+/** A plane that was taken ahead of a point may be the far side of a thin wall. Where the point was decides the side. */
+/* @inline */ function facePlanes(first: i32, previous: v128): void {
+  for (let contact = first, end = contacts.count(); contact < end; contact++) {
+    const plane = v128.load(contacts.planeAt(contact));
+    if (dot(plane, previous) > wOf(plane)) continue;
+    const nearest = near(contacts.obstacle(contact), contacts.triangle(contact), previous);
+    v128.store(contacts.planeAt(contact), withW(nearest, dot(nearest, previous) - wOf(nearest)));
+    v128.store(contacts.seenAt(contact), previous);
+  }
+}
+
 /** Gives a point a ball that holds its path in this substep and, should it go straight on, in the rest. */
 export function gather(span: i32, point: i32): i32 {
   const previous = v128.load(work.previousAt(point));
@@ -83,6 +94,7 @@ export function gather(span: i32, point: i32): i32 {
     v128.store(job.greatestAt(0), center + splat(radius + spans.sense(span)));
     return stop;
   }
+  facePlanes(first, xyz(previous));
   v128.store(work.ballAt(point), withW(center, radius));
   work.setContacts(point, 0, first);
   work.setContacts(point, 1, contacts.count());
