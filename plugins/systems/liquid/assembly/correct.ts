@@ -3,14 +3,15 @@
 import { gatherW, sumEach, vectorOf } from "@trunnion/particles/fours";
 import { splat } from "@trunnion/simd/lanes";
 import { gatherX, gatherY, gatherZ, wwww, xxxx, yyyy, zzzz } from "@trunnion/simd/xyz";
-import { drops, fours, job, work } from "layout";
-import { NEAREST, slope, within } from "./kernel";
+import { drops, fours, job, WIDENING, work } from "layout";
+import { NEAREST, slope } from "./kernel";
 
 /**
- * Points attract with a force of `(2 - q)(q - 1) σ spacing / PULL`. The surface tension of such a force is π/8 times
- * the integral of q⁴ times it (Rayleigh 1890), over the distances at which points are found.
+ * Two points have an energy of `-PULL σ spacing²` times their weight under a kernel that is `WIDENING` times as wide as
+ * that of the density. One that is as narrow would only cancel the pressure, and a rougher one would freeze the points.
  */
-/* @inline */ const PULL: f32 = 0.375;
+/* @inline */ const NARROWING: f32 = <f32>(1 / (WIDENING * WIDENING));
+/* @inline */ const PULL: f32 = 2.26;
 
 /* @inline */ const PRESSURE: i32 = 0;
 /* @inline */ const TENSION: i32 = 1;
@@ -42,8 +43,7 @@ import { NEAREST, slope, within } from "./kernel";
       if (law === PRESSURE) {
         push = slope(square) * (wwww(p) + gatherW(a, b, c, d));
       } else if (law === TENSION) {
-        const q = f32x4.sqrt(square + splat(NEAREST));
-        push = (within(q, 2) * (splat(1) - q)) / q;
+        push = slope(square * splat(NARROWING));
       } else {
         const e = vectorOf(velocities, four, 0) - v;
         const f = vectorOf(velocities, four, 1) - v;
@@ -69,7 +69,7 @@ export function correct(begin: i32, end: i32): void {
 
 /** `tension` is σ spacing h² / mass. */
 export function attract(begin: i32, end: i32, _thread: i32, tension: f32): void {
-  apply(TENSION, begin, end, work.positionAt(0), tension / PULL);
+  apply(TENSION, begin, end, work.positionAt(0), -tension * PULL * NARROWING);
 }
 
 /** The viscosity of Monaghan (2005), whose factor in three dimensions is 10. `amount` is ν t / spacing². */

@@ -26,7 +26,7 @@ import { max4, splat } from "@trunnion/simd/lanes";
 /* @inline */ const D8: f32 = D / (R4 * R4 * R4 * R4);
 
 /** How far `x` falls short of `limit`. */
-/* @inline */ export function within(x: v128, limit: f32): v128 {
+/* @inline */ function within(x: v128, limit: f32): v128 {
   return max4(splat(limit) - x, splat(0));
 }
 

@@ -4,6 +4,9 @@ import { NEIGHBOURHOODS, NEIGHBOURS, POINT_CONTACTS, WORK } from "@trunnion/poin
 /** A wall adds to the density of points within this many spacings. */
 export const WALL_REACH = 0.829;
 
+/** Surface tension reaches this many times as far as pressure. */
+export const WIDENING = 1.4;
+
 export const layout = {
   tables: {
     work: WORK,
@@ -54,5 +57,5 @@ export const layout = {
       },
     }),
   },
-  constants: { WALL_REACH },
+  constants: { WALL_REACH, WIDENING },
 } as const;

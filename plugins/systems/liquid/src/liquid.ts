@@ -4,7 +4,7 @@ import { type BulkMaterial, BulkSystem } from "@trunnion/particles";
 import { type PointSurface, pointFieldKit } from "@trunnion/points";
 import { defineModule, type SimdInstance } from "@trunnion/simd";
 import { type Liquid, type LiquidDescription, type LiquidFields, schema } from "./description.js";
-import { layout, WALL_REACH } from "./layout.js";
+import { layout, WALL_REACH, WIDENING } from "./layout.js";
 import { surfaceOf } from "./surface.js";
 import { WASM } from "./wasm.gen.js";
 
@@ -102,7 +102,8 @@ class Liquids extends BulkSystem<Liquid, LiquidFields> {
     const { spacing, surfaceTension, density } = settings;
     const ripples = Math.sqrt(surfaceTension / (density * spacing * spacing * spacing));
     const leastRate = Math.max(viscosityOf(settings) / (MOST_VISCOSITY * spacing * spacing), 8 * ripples);
-    return { courant: COURANT, leastRate, strain: 0.01, reach: REACH, mostNeighbours: 96, travel: 1.5, blocks: false };
+    const [reach, mostNeighbours] = surfaceTension > 0 ? [WIDENING * REACH, 256] : [REACH, 96];
+    return { courant: COURANT, leastRate, strain: 0.01, reach, mostNeighbours, travel: 1.5, blocks: false };
   }
 
   protected begin(rows: readonly number[], soundSpeed: number): void {
