@@ -141,8 +141,10 @@ const quotedNames = (text: string | null): string[] =>
 function knownKeys(schema: unknown, steps: readonly v.IssuePathItem[]): string[] {
   const node = schema as Partial<{ wrapped: unknown; item: unknown; options: unknown[]; key: string }> & {
     entries?: Record<string, v.GenericSchema>;
+    getter?: (input: unknown) => unknown;
   };
   if (node.wrapped) return knownKeys(node.wrapped, steps);
+  if (node.getter) return knownKeys(node.getter(steps[0].input), steps);
   if (node.options) {
     const { key } = node;
     const fits = (option: unknown): boolean =>
