@@ -125,6 +125,15 @@ test("a bullet stops at a moving body only with ccd, whichever way that body goe
   }
 });
 
+test("a bullet that catches up with a fast body takes none of the way that they go together", () => {
+  const bullet = moving(sphere(0.05), [-1.5, 0, 0], { velocity: [120, 0, 0], ccd: true });
+  const world = worldOf([moving(box(0.01, 1, 1), [0, 0, 0], { velocity: [60, 0, 0] }), bullet], WEIGHTLESS);
+  run(world, 2);
+  const [plate, chaser] = world.bodies;
+  expect(plate.position[0]).toBeCloseTo(2, 6);
+  expect(chaser.position[0]).toBeCloseTo(2 - 0.065, 2);
+});
+
 test("triggers and masks do not stop a fast body", () => {
   const world = worldOf(
     [

@@ -38,6 +38,8 @@ class Sweeper implements Continuous {
   /** The box of the whole path of each fast body: its least x, y, z, then its greatest. */
   private boxes = new Float64Array(0);
   private readonly order: number[] = [];
+  /** Places in the list of fast bodies, and when the chaser reaches where the leader ends the step. */
+  private readonly chases: { chaser: number; leader: number; time: number }[] = [];
   private readonly saved = new Float64Array(7);
   private readonly u = new Vector();
   private readonly v = new Vector();
@@ -112,6 +114,7 @@ class Sweeper implements Continuous {
         boxes[6 * i + 3 + axis] = Math.max(center[at], previousCenter[at]) + reach[fast[i]] + TARGET;
       }
     }
+    this.chases.length = 0;
     order.sort((i, j) => boxes[6 * i] - boxes[6 * j] || i - j);
     for (let first = 0; first < count; first++) {
       const a = 6 * order[first];
@@ -123,8 +126,46 @@ class Sweeper implements Continuous {
         const j = Math.max(order[first], order[second]);
         if (!this.isBullet(fast[i]) && !this.isBullet(fast[j])) continue;
         const time = this.impactOfBodies(fast[i], fast[j]);
+        if (time === Infinity || this.listChase(fast, i, j)) continue;
         fractions[i] = Math.min(fractions[i], time);
         fractions[j] = Math.min(fractions[j], time);
+      }
+    }
+    this.stopChasers(fractions);
+  }
+
+  /**
+   * To put back two bodies that go the same way would drop the motion that they share, at every step while one pushes
+   * the other. So the slower keeps its path, if the faster can be stopped at where that ends.
+   */
+  private listChase(fast: Int32Array, i: number, j: number): boolean {
+    const { bodies, colliders } = this.state;
+    const { center, previousCenter, firstCollider } = bodies.columns;
+    let [shared, excess] = [0, 0];
+    for (let axis = 0; axis < 3; axis++) {
+      const a = center[3 * fast[i] + axis] - previousCenter[3 * fast[i] + axis];
+      const b = center[3 * fast[j] + axis] - previousCenter[3 * fast[j] + axis];
+      shared += a * b;
+      excess += a * a - b * b;
+    }
+    if (shared <= 0) return false;
+    const [chaser, leader] = excess > 0 ? [i, j] : [j, i];
+    let time = Infinity;
+    for (let c = firstCollider[fast[leader]]; c !== NONE; c = colliders.columns.next[c]) {
+      time = Math.min(time, this.impactWhereItStays(fast[chaser], c));
+    }
+    if (time < Infinity) this.chases.push({ chaser, leader, time });
+    return time < Infinity;
+  }
+
+  /** A chaser is put back in proportion with its leader. Each leader is the slower, so no chain closes on itself. */
+  private stopChasers(fractions: Float64Array): void {
+    for (let pass = 0, changed = true; changed && pass <= this.chases.length; pass++) {
+      changed = false;
+      for (const { chaser, leader, time } of this.chases) {
+        const fraction = time * Math.min(1, fractions[leader]);
+        changed ||= fraction < fractions[chaser];
+        fractions[chaser] = Math.min(fractions[chaser], fraction);
       }
     }
   }
