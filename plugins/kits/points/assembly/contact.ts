@@ -2,7 +2,7 @@
 // in front of when the substep began, so it cannot pass through, however thin the obstacle or fast the point.
 import { splat } from "@trunnion/simd/lanes";
 import { dot, length, lesser, scale, wOf, xyz } from "@trunnion/simd/xyz";
-import { bodies, contacts, job, NONE, obstacles, PUSH_OUT_SPEED, Stop, spans, work } from "layout";
+import { bodies, contacts, job, NONE, obstacles, Stop, spans, work } from "layout";
 import { carry, giveAt, mobility, push, solveSupports } from "./bodies";
 import { gather } from "./gather";
 import { near } from "./shapes";
@@ -17,7 +17,7 @@ import { addTo, withW } from "./vectors";
 /** At a contact's first turn in a substep: moves a point that began too close outwards, and gives it no velocity. */
 /* @inline */ function free(contact: i32, point: i32, nearest: v128, radius: f32): v128 {
   const depth = radius - wOf(nearest);
-  const lift = max(<f32>0, min(depth, <f32>PUSH_OUT_SPEED * job.h(0)));
+  const lift = max(<f32>0, min(depth, job.liftSpeed(0) * job.h(0)));
   contacts.setSubstep(contact, job.substep(0));
   contacts.setClearance(contact, min(radius, wOf(nearest) + lift));
   contacts.setPressed(contact, 0);
@@ -35,7 +35,7 @@ import { addTo, withW } from "./vectors";
   addTo(work.velocityAt(point), scale(shift - (before + shift - before), 1 / job.h(0)));
 }
 
-/** Corrects a point, and a dynamic body, for one contact. Returns the depth that it found. */
+/** Corrects a point, and a dynamic body, for one contact. Returns the depth that it undid. */
 function solveContact(contact: i32, point: i32, radius: f32): f32 {
   const obstacle = contacts.obstacle(contact);
   const triangle = contacts.triangle(contact);
@@ -51,7 +51,12 @@ function solveContact(contact: i32, point: i32, radius: f32): f32 {
 
   let from = start;
   let nearest = near(obstacle, triangle, from);
-  if (contacts.substep(contact) !== job.substep(0)) end += free(contact, point, nearest, radius);
+  let lifted: f32 = 0;
+  if (contacts.substep(contact) !== job.substep(0)) {
+    const lift = free(contact, point, nearest, radius);
+    end += lift;
+    lifted = dot(lift, nearest);
+  }
   const clearance = contacts.clearance(contact);
   let depth = clearance - wOf(nearest) - dot(nearest, end - from);
   // Conservative advancement, lest a point that passes by be caught on a plane that reaches beyond the obstacle.
@@ -66,7 +71,7 @@ function solveContact(contact: i32, point: i32, radius: f32): f32 {
   const normal = xyz(nearest);
   v128.store(contacts.planeAt(contact), withW(normal, dot(normal, from) - wOf(nearest)));
   v128.store(contacts.seenAt(contact), from);
-  if (depth <= 0) return 0;
+  if (depth <= 0) return lifted;
 
   const w = work.position(point, 3);
   const press = depth / (dynamic ? w + mobility(body, arm, normal) : w);
@@ -84,7 +89,7 @@ function solveContact(contact: i32, point: i32, radius: f32): f32 {
   }
   nudge(point, scale(amount, w));
   if (dynamic) push(body, arm, -amount);
-  return depth;
+  return depth + lifted;
 }
 
 /* @inline */ function isStill(contact: i32): bool {
@@ -97,8 +102,8 @@ function solveContact(contact: i32, point: i32, radius: f32): f32 {
   return dot(plane, v128.load(work.positionAt(point))) - wOf(plane) >= radius && isStill(contact);
 }
 
-/** Solves the contacts of one point. Where they conflict, what stands still has the last word. */
-export function solvePoint(point: i32, first: i32, end: i32, radius: f32): void {
+/** Where the contacts of a point conflict, what stands still has the last word. */
+/* @inline */ function solveContacts(point: i32, first: i32, end: i32, radius: f32): void {
   let latest = NONE;
   for (let pass = 0; pass <= CORNER_PASSES + 1; pass++) {
     let deepest: f32 = 0;
@@ -115,6 +120,16 @@ export function solvePoint(point: i32, first: i32, end: i32, radius: f32): void 
       v128.store(work.positionAt(point), v128.load(work.previousAt(point)));
     }
   }
+}
+
+/** Solves the contacts of one point. A pinched one gains no velocity as one side undoes the lift of the other. */
+export function solvePoint(point: i32, first: i32, end: i32, radius: f32): void {
+  const unlifted = v128.load(work.predictedAt(point));
+  solveContacts(point, first, end, radius);
+  const predicted = v128.load(work.predictedAt(point));
+  const lift = xyz(predicted - unlifted);
+  const undone = dot(predicted - v128.load(work.positionAt(point)), lift);
+  if (undone > 0) addTo(work.predictedAt(point), scale(lift, -lesser(1, undone / dot(lift, lift))));
 }
 
 /**

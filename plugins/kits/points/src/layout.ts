@@ -1,5 +1,5 @@
 import type { Columns, TableLayout } from "@trunnion/core";
-import { defineTable, f32, f64, i32, NONE, PUSH_OUT_SPEED, RESTITUTION_THRESHOLD } from "@trunnion/core";
+import { defineTable, f32, f64, i32, NONE, RESTITUTION_THRESHOLD } from "@trunnion/core";
 import { DISTANCES, NEIGHBOURHOODS, NEIGHBOURS, POINT_CONTACTS, POINT_HITS, POINTS, WORK } from "./tables.js";
 import { TIPS } from "./tip-table.js";
 
@@ -156,5 +156,5 @@ export const layout = {
     triangles: records("triangles", { a: f32(4), b: f32(4), c: f32(4), normal: f32(4) }),
     planes: records("planes", { plane: f32(4) }),
   },
-  constants: { NONE, ShapeKind, Stop, PUSH_OUT_SPEED, RESTITUTION_THRESHOLD },
+  constants: { NONE, ShapeKind, Stop, RESTITUTION_THRESHOLD },
 } as const;
