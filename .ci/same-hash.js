@@ -24,7 +24,8 @@ await build({
   inputOptions: { resolve: { conditionNames: ["trunnion-source", "browser", "module", "import", "default"] } },
 });
 
-const runWith = (program) => execFileSync(program, [script], { encoding: "utf8", timeout: TIMEOUT }).trim();
+const runWith = (program, ...flags) =>
+  execFileSync(program, [...flags, script], { encoding: "utf8", timeout: TIMEOUT }).trim();
 
 async function runInChromium() {
   const browser = await chromium.launch({ executablePath: chromiumPath, args: QUIET });
@@ -39,7 +40,11 @@ async function runInChromium() {
   }
 }
 
-const hashes = { node: runWith(process.execPath), bun: runWith(bunPath), chromium: await runInChromium() };
+const hashes = {
+  node: runWith(process.execPath, "--expose-gc"),
+  bun: runWith(bunPath),
+  chromium: await runInChromium(),
+};
 for (const [engine, line] of Object.entries(hashes)) console.log(`${engine.padEnd(9)}${line}`);
-assert.match(hashes.node, /^game [\da-f]+, /);
+assert.match(hashes.node, /^game [\da-f]+ [\da-f]+, /);
 assert.equal(new Set(Object.values(hashes)).size, 1, "the engines disagree");

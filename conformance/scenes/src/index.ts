@@ -14,6 +14,7 @@ import { cradle } from "./cradle.js";
 import { cannonWall, fallingTower, shotWindow, voxelDig } from "./destructible.js";
 import { dominoes } from "./dominoes.js";
 import { drop } from "./drop.js";
+import { everySystem } from "./every-system.js";
 import { everything } from "./everything.js";
 import { flock } from "./flock.js";
 import { gears } from "./gears.js";
@@ -71,5 +72,6 @@ export const examples: readonly Example[] = [
   fallingTower,
   voxelDig,
   jelly,
+  everySystem,
   everything,
 ];
