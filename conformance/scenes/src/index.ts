@@ -34,7 +34,7 @@ import { vehicle } from "./vehicle.js";
 export { energyOf, type Totals, totalsOf } from "./energy.js";
 export type { ExactPose } from "./parts.js";
 export { times } from "./parts.js";
-export { checkSceneFileSize, FILE_LIMITS, parseSceneFile } from "./scene-file.js";
+export { checkSceneFileSize, FILE_LIMITS, formatSceneFile, parseSceneFile } from "./scene-file.js";
 export type { Controls, Example };
 
 /** The built-in examples. */

@@ -52,3 +52,29 @@ export async function parseSceneFile(bytes: Uint8Array, path: string): Promise<S
   if (typeof scene === "object" && scene !== null && !Array.isArray(scene)) return scene as Scene;
   throw new TrunnionError("invalid-file", path, `expected a scene, as in {"version": 1}, got ${quote(scene)}`);
 }
+
+function format(value: unknown, indent: string): string {
+  // JSON has no word for infinity, and every reader takes this number for it.
+  if (value === Infinity || value === -Infinity) return value > 0 ? "1e999" : "-1e999";
+  if (typeof value === "function") throw new TrunnionError("unsupported", "", "a file cannot hold a function");
+  if (typeof value !== "object" || value === null) return JSON.stringify(value ?? null);
+  const inner = `${indent}  `;
+  const block = (open: string, lines: readonly string[], close: string): string =>
+    lines.length > 0 ? `${open}\n${inner}${lines.join(`,\n${inner}`)}\n${indent}${close}` : open + close;
+  if (Array.isArray(value) || ArrayBuffer.isView(value)) {
+    const items = Array.from(value as unknown[]);
+    const texts = items.map((item) => format(item, inner));
+    return items.every((item) => typeof item === "number") ? `[${texts.join(", ")}]` : block("[", texts, "]");
+  }
+  const entries = Object.entries(value).filter(([, item]) => item !== undefined);
+  return block(
+    "{",
+    entries.map(([key, item]) => `${JSON.stringify(key)}: ${format(item, inner)}`),
+    "}",
+  );
+}
+
+/** The JSON of a scene or a stage: indented, but with each list of numbers on one line. */
+export function formatSceneFile(description: object): string {
+  return `${format(description, "")}\n`;
+}
