@@ -8,7 +8,7 @@ import { filesUnder, ROOT, read } from "./workspaces.js";
 
 // Each TypeScript example of the manual is a whole program. It is compiled and run in a project that has the package.
 
-const pages = ["README.md", ...filesUnder("docs").filter((path) => path.endsWith(".md"))];
+const pages = ["README.md", ...filesUnder("docs").filter((path) => /(?<!\.api)\.md$/.test(path))];
 const examples = pages.flatMap((page) => {
   const text = read(page);
   return [...text.matchAll(/^```ts\r?\n(.*?)^```/gms)].map((match) => {

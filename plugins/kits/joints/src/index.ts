@@ -15,7 +15,7 @@ export { PointRows } from "./positions/point-rows.js";
 export { ConstraintRows } from "./rows/constraint-rows.js";
 export { ContactPoints, tangentsInto } from "./rows/contact-points.js";
 export { JointLoads } from "./rows/joint-loads.js";
-export { JOINT_SLOTS, JointRows } from "./rows/joint-rows.js";
+export { JointRows } from "./rows/joint-rows.js";
 export { ROW_MOVERS, ROW_STRIDE, RowArrays, RowKind } from "./rows/row-arrays.js";
 export { splitMasses } from "./rows/split-masses.js";
 export { trialRotation } from "./trial-pose.js";

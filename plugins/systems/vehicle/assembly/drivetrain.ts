@@ -2,7 +2,7 @@
 import { CRAWL, Differential, NONE, vehicles, wheels } from "layout";
 import { theChassis } from "./chassis";
 import { cornerOf } from "./corner";
-import { clamp, dot, least, most, sign } from "./numbers";
+import { clamp, dot, most, sign } from "./numbers";
 
 /** The clutch slips to keep the engine above this share of the rev limit. */
 /* @inline */ const IDLE = 0.15;
