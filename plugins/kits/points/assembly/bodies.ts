@@ -10,7 +10,10 @@ import { addTo, compose, conjugate, normalised, turned, withW, zero } from "./ve
 /* @inline */ const SUPPORT_PASSES: i32 = 4;
 /** Above this share of a tie's mass in the body, the point's own momentum is too small to matter. */
 /* @inline */ const LIGHT_POINT: f32 = 0.99;
-/* @inline */ const TIE_PASSES: i32 = 4;
+/* @inline */ const MOST_TIE_PASSES: i32 = 32;
+/** The passes end when the gaps have shrunk to this share, or to about what rounding leaves (m). */
+/* @inline */ const CLOSED_SHARE: f32 = 0.01;
+/* @inline */ const CLOSED_GAP: f32 = 2e-7;
 
 /* @inline */ function centerAt(body: i32, s: f32): v128 {
   const path = scale(v128.load(bodies.travelAt(body)), s) + scale(v128.load(bodies.bendAt(body)), s * s - s);
@@ -163,18 +166,34 @@ export function advanceBodies(): void {
   for (let tie = 0, count = ties.count(); tie < count; tie++) pullToBody(tie, ties.share(tie));
 }
 
-/** Closes the gap between a tied point and its place on a dynamic body, by equal and opposite pushes. */
-function shareMomentum(tie: i32): void {
+/** How far a push of `amount` at the end of `arm` moves that place, and a point of inverse mass `own` the other way. */
+/* @inline */ function parting(body: i32, arm: v128, own: f32, amount: v128): v128 {
+  const turn = transform(bodies.inverseInertiaAt(body), cross(arm, amount));
+  return xyz(amount * (v128.load(bodies.inverseMassAt(body)) + splat(own)) + cross(turn, arm));
+}
+
+/**
+ * Closes the gap between a tied point and its place on a dynamic body, by equal and opposite pushes, and returns its
+ * length. The three axes are solved together, since a small body gives way far more across its arm than along it.
+ */
+function shareMomentum(tie: i32): f32 {
   const body = ties.body(tie);
   const arm = armOf(tie);
   const at = work.positionAt(ties.point(tie));
   const gap = xyz(v128.load(at) - (v128.load(bodies.centerAt(body)) + arm + giveAt(body, arm)));
-  const distance = length(gap);
-  if (distance < 1e-12) return;
   const own = ties.share(tie) / (ties.lent(tie) * (1 - ties.share(tie)));
-  const amount = gap / splat(own + mobility(body, arm, gap / splat(distance)));
+  // In units of the lent mass, which keeps the determinant within 32 bits.
+  const unit = min(ties.lent(tie), 1 / own);
+  const x = parting(body, arm, own, f32x4(unit, 0, 0, 0));
+  const y = parting(body, arm, own, f32x4(0, unit, 0, 0));
+  const z = parting(body, arm, own, f32x4(0, 0, unit, 0));
+  const determinant = dot(x, cross(y, z));
+  if (!(determinant > 0)) return 0;
+  const solved = f32x4(dot(gap, cross(y, z)), dot(gap, cross(z, x)), dot(gap, cross(x, y)), 0);
+  const amount = scale(solved, unit / determinant);
   push(body, arm, amount);
   addTo(at, scale(amount, -own));
+  return length(gap);
 }
 
 /**
@@ -190,13 +209,13 @@ export function solveTies(): void {
     const moved = v128.load(work.positionAt(ties.point(tie))) - (v128.load(bodies.centerAt(body)) + arm);
     push(body, arm, withW(scale(moved + v128.load(ties.lostAt(tie)), ties.lent(tie)), 0));
   }
-  for (let pass = 0, again = true; pass < TIE_PASSES && again; pass++) {
-    again = false;
+  for (let pass = 0, enough: f32 = 0; pass < MOST_TIE_PASSES; pass++) {
+    let widest: f32 = 0;
     for (let tie = 0; tie < count; tie++) {
-      if (ties.share(tie) > LIGHT_POINT) continue;
-      shareMomentum(tie);
-      again = true;
+      if (ties.share(tie) <= LIGHT_POINT) widest = max(widest, shareMomentum(tie));
     }
+    if (pass === 0) enough = max(CLOSED_SHARE * widest, CLOSED_GAP);
+    if (widest <= enough) break;
   }
   if (count > 0) solveSupports();
   for (let tie = 0; tie < count; tie++) {

@@ -136,6 +136,10 @@ export abstract class PointSystem<D extends PointSettings, Fields = PointHandle,
     return { ...copyOf(this.settings(row)), ...this.progress(row), positions, velocities };
   }
 
+  beforeStep(): void {
+    if (this.rows.length > 0) this.#bench.beforeBodies();
+  }
+
   afterStep(dt: number): void {
     this.#bench.beginStep();
     this.step(dt);

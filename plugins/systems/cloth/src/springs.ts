@@ -85,11 +85,13 @@ export class Springs implements Motion {
     }
     integrator.advance(this, h);
     bench.predict();
-    const { position, predicted, previous, velocity } = work.columns;
+    const { position, predicted, previous, velocity, ball } = work.columns;
     for (let point = 0; point < count; point++) {
       if (position[4 * point + 3] === 0) continue;
+      // A tied point, whose ball has no end, hands its body the impulse that its shift stands for.
+      const isTied = ball[4 * point + 3] === Infinity;
       for (let axis = 0, i = 3 * point, at = 4 * point; axis < 3; axis++, i++, at++) {
-        const shift = this.position[i] - previous[at] - h * freeVelocity[i];
+        const shift = (isTied ? h * this.velocity[i] : this.position[i] - previous[at]) - h * freeVelocity[i];
         position[at] += shift;
         predicted[at] += shift;
         velocity[at] += this.velocity[i] - freeVelocity[i];

@@ -82,7 +82,10 @@ export function solvePairs(h: f32): void {
       if (!(inside > -overhang * squared)) continue;
       const outwards = normalised(area);
       const behind = dot(a, outwards) + pairs.radius(pair);
-      const distance = abs(behind - pairs.radius(pair));
+      // A face that kept a probe beyond its edge would let it sink behind the next, to be pushed out with a gain.
+      const beside = (min(inside, <f32>0) / squared) * sqrt(sqrt(squared));
+      const height = behind - pairs.radius(pair);
+      const distance = height * height + beside * beside;
       // What is beside a face and far behind it is merely passing by.
       if (distance >= least || behind > pairs.depth(pair) * (inside < 0 ? 2 * OVERHANG : 1)) continue;
       nearest = pair;

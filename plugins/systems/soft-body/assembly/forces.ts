@@ -101,15 +101,18 @@ export function addForces(member: i32, h: f32): bool {
     const ofVolume = share * spreadOf(faces);
     const turning = share * f32x4.abs(tension * inverse) * f32x4.sqrt(lengths.trace());
     const pressureStiffness = (lambda + splat(3) * crushing) * ofVolume + turning;
-    stiffest = max4(stiffest, mu * ofShape + pressureStiffness);
-    thickest = max4(thickest, shearViscosity * ofShape + bulkViscosity * ofVolume);
+    // A sliver acts with a part of its volume, and is strained wildly by its neighbours. It has no say in the substep.
+    const acting = v128.load(elements.volumeAt(row));
+    const isSound = f32x4.abs(acting * inverse) > splat(0.5 / 6);
+    stiffest = max4(stiffest, v128.and(isSound, mu * ofShape + pressureStiffness));
+    thickest = max4(thickest, v128.and(isSound, shearViscosity * ofShape + bulkViscosity * ofVolume));
 
     // Semi-implicit Euler is stable while (h² ω² + 2 h γ) / 4 < 1, and an element that would break that is weakened
     // until it does not. Strain stiffens only the pressure, so that gets whatever the shape leaves.
     const shapeLoad = (perStiffness * mu + perDamping * shearViscosity) * ofShape;
     const restLoad = max4(one, shapeLoad + (perStiffness * lambda + perDamping * bulkViscosity) * spread);
     const pressureLoad = perStiffness * pressureStiffness + perDamping * bulkViscosity * ofVolume;
-    const mass = (density * v128.load(elements.volumeAt(row))) / restLoad;
+    const mass = (density * acting) / restLoad;
     const pressing = (mass * (tension + bulkViscosity * swelling)) / max4(one, pressureLoad / (restLoad - shapeLoad));
 
     // The stress of shape is 2 μ (F - R), with R = ((tr² S + |F|²) F + 2 tr S cof F - 2 F Fᵀ F) / slope.

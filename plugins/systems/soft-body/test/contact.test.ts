@@ -7,9 +7,9 @@ const upright = { rotation: [true, true, true], translation: [true, false, true]
 
 test.each(["game", "precise", "reference"])("under %s a block bears a body with Hooke's shortening", (preset) => {
   const world = floored(0, { preset });
-  world.addObject({ ...cube(0.2), youngsModulus: 1e6, damping: 20 });
+  world.addObject({ ...cube(0.2), youngsModulus: 1e6, damping: 200 });
   const colliders = box([0.3, 0.1, 0.3], { friction: 0 });
-  const load = world.addBody({ position: [0, 0.5002, 0], mass: 320, linearDamping: 20, lock: upright, colliders });
+  const load = world.addBody({ position: [0, 0.5002, 0], mass: 320, lock: upright, colliders });
   run(world, 60);
   expect(error(0.5002 - load.position[1], ((320 + 32) * 9.81 * 0.4) / (0.16 * 1e6))).toBeLessThan(0.03);
 });

@@ -1,5 +1,5 @@
 import type { State, SystemHost } from "@trunnion/core";
-import { BodyFlag, ContactFlag, JointFlag, MANIFOLD_STRIDE, NONE, vec3, worldInverseInertia } from "@trunnion/core";
+import { BodyFlag, ContactFlag, JointFlag, MANIFOLD_STRIDE, NONE, Scratch, vec3, worldInverseInertia } from "@trunnion/core";
 import type { Machine } from "./machine.js";
 
 const ABSENT = BodyFlag.disabled | BodyFlag.diverged;
@@ -21,6 +21,9 @@ export class BodyCopies {
   /** The greatest mean force that `handBack` has found on a body since `clear` (N). */
   burden = 0;
   private readonly known = new Map<number, number>();
+  private readonly scratch = new Scratch();
+  /** The bodies' velocities before the step. */
+  private former: Float64Array = new Float64Array();
   private readonly tensor = new Float64Array(6);
   private readonly change = new Float64Array(6);
 
@@ -29,6 +32,14 @@ export class BodyCopies {
     private readonly state: State,
     private readonly host: SystemHost,
   ) {}
+
+  /** Call it before the bodies move. In one substep only its gain of speed tells a falling body from a gliding one. */
+  remember(): void {
+    if (this.host.substeps > 1) return;
+    const { count, columns } = this.state.bodies;
+    this.former = this.scratch.float64("former", 6 * count);
+    this.former.set(columns.velocity.subarray(0, 6 * count));
+  }
 
   clear(): void {
     this.known.clear();
@@ -166,8 +177,16 @@ export class BodyCopies {
     }
     const fall = (gravityScale[body] * dt * dt) / 2;
     const share = 1 + beyond / (fall * vec3.dot(gravity, gravity));
-    // In one substep a body at rest would look the same.
-    return substeps > 1 && Math.abs(share - 1 / substeps) < FREE_FALL_MARGIN ? share * fall : 0;
+    const isFree = Math.abs(share - 1 / substeps) < FREE_FALL_MARGIN && (substeps > 1 || this.gainedByGravity(body));
+    return isFree ? share * fall : 0;
+  }
+
+  private gainedByGravity(body: number): boolean {
+    const { velocity, gravityScale } = this.state.bodies.columns;
+    const { dt, gravity } = this.state.settings;
+    const gain = vec3.sub(vec3.read(velocity, 6 * body), vec3.read(this.former, 6 * body));
+    const share = vec3.dot(gain, gravity) / (gravityScale[body] * dt * vec3.dot(gravity, gravity));
+    return Math.abs(share - 1) < FREE_FALL_MARGIN;
   }
 
   private copyMass(body: number, at: number): void {

@@ -73,6 +73,10 @@ export class Bench implements Workbench {
     return this.bodies.burden;
   }
 
+  beforeBodies(): void {
+    this.bodies.remember();
+  }
+
   beginStep(): void {
     this.obstacles.beginStep();
   }
