@@ -100,6 +100,13 @@ export function push(body: i32, arm: v128, amount: v128): void {
   addTo(bodies.spinAt(body), turn * rate);
 }
 
+/** Corrects a position. What rounding takes from that goes to the velocity, or a short substep would lose it. */
+/* @inline */ export function nudge(point: i32, shift: v128): void {
+  const before = v128.load(work.positionAt(point));
+  v128.store(work.positionAt(point), before + shift);
+  addTo(work.velocityAt(point), scale(shift - (before + shift - before), 1 / job.h(0)));
+}
+
 function bear(body: i32, arm: v128, amount: v128): void {
   push(body, arm, amount);
   addTo(bodies.borneAt(body), -amount);
@@ -192,7 +199,7 @@ function shareMomentum(tie: i32): f32 {
   const solved = f32x4(dot(gap, cross(y, z)), dot(gap, cross(z, x)), dot(gap, cross(x, y)), 0);
   const amount = scale(solved, unit / determinant);
   push(body, arm, amount);
-  addTo(at, scale(amount, -own));
+  nudge(ties.point(tie), scale(amount, -own));
   return length(gap);
 }
 

@@ -3,7 +3,7 @@
 import { splat } from "@trunnion/simd/lanes";
 import { dot, length, lesser, scale, wOf, xyz } from "@trunnion/simd/xyz";
 import { bodies, contacts, job, NONE, obstacles, Stop, spans, work } from "layout";
-import { carry, giveAt, mobility, push, solveSupports } from "./bodies";
+import { carry, giveAt, mobility, nudge, push, solveSupports } from "./bodies";
 import { gather } from "./gather";
 import { near } from "./shapes";
 import { addTo, withW } from "./vectors";
@@ -26,13 +26,6 @@ import { addTo, withW } from "./vectors";
   addTo(work.positionAt(point), shift);
   addTo(work.predictedAt(point), shift);
   return shift;
-}
-
-/** Corrects a position. What rounding takes from that goes to the velocity, or a short substep would lose friction. */
-/* @inline */ function nudge(point: i32, shift: v128): void {
-  const before = v128.load(work.positionAt(point));
-  v128.store(work.positionAt(point), before + shift);
-  addTo(work.velocityAt(point), scale(shift - (before + shift - before), 1 / job.h(0)));
 }
 
 /** Corrects a point, and a dynamic body, for one contact. Returns the depth that it undid. */
