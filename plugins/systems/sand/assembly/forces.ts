@@ -80,7 +80,7 @@ export function pressGrains(begin: i32, end: i32): void {
       sx -= along * x;
       sy -= along * y;
       sz -= along * z;
-      const limit = wide(job.frictionAt(0)) * pressed;
+      const limit = v128.load(fours.frictionAt(four)) * pressed;
       const kept = min4(splat(1), limit / f32x4.sqrt(sx * sx + sy * sy + sz * sz + splat(TINY)));
       sx *= kept;
       sy *= kept;

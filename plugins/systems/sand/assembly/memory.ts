@@ -1,11 +1,34 @@
 // Carries the springs of contacts from one list of neighbours to the next, and from step to step.
 import { firstFour, VECTOR_SHIFT } from "@trunnion/particles/fours";
 import { splat } from "@trunnion/simd/lanes";
-import { dot, length } from "@trunnion/simd/xyz";
-import { fours, grains, job, KISSES, neighbourhoods, neighbours, touches, work } from "layout";
+import { dot, length, wOf } from "@trunnion/simd/xyz";
+import { contacts, fours, grains, job, KISSES, neighbourhoods, neighbours, touches, work } from "layout";
 
 /* @inline */ function between(point: i32, other: i32): v128 {
   return v128.load(work.positionAt(point)) - v128.load(work.positionAt(other));
+}
+
+/** In diameters: how far a grain of a sheet may be from the wall, and how much further than one that it touches. */
+/* @inline */ const ON_WALL: f32 = 0.8;
+/* @inline */ const UNEVENNESS: f32 = 0.3;
+
+/**
+ * Real grains that stand one deep against a wall roll off each other. These do not turn, and would stay standing when
+ * the rest had run away, so they get no friction with each other.
+ */
+function isInSheet(point: i32, diameter: f32): bool {
+  for (let contact = work.contacts(point, 0), end = work.contacts(point, 1); contact < end; contact++) {
+    const plane = v128.load(contacts.planeAt(contact));
+    let isFlat = dot(plane, v128.load(work.positionAt(point))) - wOf(plane) < ON_WALL * diameter;
+    for (let four = grains.fours(point, 0), last = grains.fours(point, 1); four < last && isFlat; four++) {
+      for (let lane = 0; lane < 4; lane++) {
+        const offset = between(point, fours.offsets(four, lane) >> VECTOR_SHIFT);
+        if (dot(offset, offset) < diameter * diameter && abs(dot(offset, plane)) > UNEVENNESS * diameter) isFlat = false;
+      }
+    }
+    if (isFlat) return true;
+  }
+  return false;
 }
 
 /** The place of a serial number among a grain's touches, or one past them all. */
@@ -38,6 +61,7 @@ export function recall(begin: i32, end: i32): void {
       v128.store(fours.yAt(four), splat(0));
       v128.store(fours.zAt(four), splat(0));
       v128.store(fours.excusedAt(four), splat(0));
+      v128.store(fours.frictionAt(four), splat(job.friction(0)));
     }
     let front = 0;
     let back = count;
@@ -50,6 +74,7 @@ export function recall(begin: i32, end: i32): void {
       const lane = slot & 3;
       fours.setOffsets(four, lane, other << VECTOR_SHIFT);
       if (!near) continue;
+      if (touches.inSheet(row) | touches.inSheet(grains.touch(other))) fours.setFriction(four, lane, 0);
       const known = find(row, grains.serial(other));
       if (known < KISSES) {
         fours.setX(four, lane, touches.x(row, known));
@@ -89,6 +114,7 @@ export function remember(begin: i32, end: i32): void {
         overlaps += diameter - length(offset) - fours.excused(four, lane);
       }
     }
+    touches.setInSheet(row, i32(count > 0 && isInSheet(point, diameter)));
     grains.setOverlaps(point, 0, overlaps);
     grains.setOverlaps(point, 1, <f32>count);
   }

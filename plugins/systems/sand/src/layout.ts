@@ -1,5 +1,5 @@
 import { defineTable, f32, i32 } from "@trunnion/core";
-import { NEIGHBOURHOODS, NEIGHBOURS, WORK } from "@trunnion/points";
+import { NEIGHBOURHOODS, NEIGHBOURS, POINT_CONTACTS, WORK } from "@trunnion/points";
 
 /** No more than this many equal balls can touch another. */
 const KISSES = 12;
@@ -13,6 +13,7 @@ export const LAST_SERIAL = defineTable({ name: "sand.lastSerial", role: "state",
 export const layout = {
   tables: {
     work: WORK,
+    contacts: POINT_CONTACTS,
     neighbourhoods: NEIGHBOURHOODS,
     neighbours: NEIGHBOURS,
     /** One row for each grain: its contacts, as in `fours`. Unused places are zero. */
@@ -20,7 +21,15 @@ export const layout = {
       name: "touches",
       role: "state",
       packed: true,
-      columns: { other: i32(KISSES), x: f32(KISSES), y: f32(KISSES), z: f32(KISSES), excused: f32(KISSES) },
+      columns: {
+        other: i32(KISSES),
+        x: f32(KISSES),
+        y: f32(KISSES),
+        z: f32(KISSES),
+        excused: f32(KISSES),
+        /** 1 if it lies on a wall, and so do all the grains that it touches. */
+        inSheet: i32(),
+      },
     }),
     /** For each working point. */
     grains: defineTable({
@@ -51,6 +60,7 @@ export const layout = {
         z: f32(4),
         /** The overlap that gives no force, as the grains were put into each other (m). It fades. */
         excused: f32(4),
+        friction: f32(4),
       },
     }),
     /** One row. */

@@ -71,10 +71,11 @@ class Sands extends BulkSystem<Sand, SandFields> {
     this.fours = owner.create(tables.fours);
     this.job = owner.create(tables.job);
     this.job.push();
-    const { work, neighbourhoods, neighbours } = this.bench;
+    const { work, contacts, neighbourhoods, neighbours } = this.bench;
     const { grains, fours, job } = this;
     this.module = instantiate(owner, {
       work,
+      contacts,
       neighbourhoods,
       neighbours,
       touches: this.touches.table,
