@@ -20,6 +20,7 @@ import { flock } from "./flock.js";
 import { gears } from "./gears.js";
 import { crash, truss } from "./lattice.js";
 import { orbit } from "./orbit.js";
+import { damBreak, fountain, hourglass, sandcastle } from "./particles.js";
 import type { Controls, Example } from "./parts.js";
 import { pendulum } from "./pendulum.js";
 import { ragdoll } from "./ragdoll.js";
@@ -73,5 +74,9 @@ export const examples: readonly Example[] = [
   voxelDig,
   jelly,
   everySystem,
+  fountain,
+  damBreak,
+  hourglass,
+  sandcastle,
   everything,
 ];
