@@ -44,6 +44,8 @@ export interface GridKind<C extends Columns> {
   readonly schema: v.GenericSchema & { readonly entries: object };
   /** The fields that are `GridValues`. They live in the cells, and all other fields are settings. */
   readonly quantities: readonly string[];
+  /** Those of them that may not be negative. */
+  readonly unsigned?: readonly string[];
   readonly cells: TableLayout<C>;
   /** The most rows of `cells` in one world. */
   readonly mostCells: number;
@@ -221,6 +223,9 @@ export abstract class GridSystem<D extends GridSettings, Plan extends GridPlan, 
       const wanted = this.lengthOf(plan, name);
       if (numbers.length !== wanted) {
         throw new TrunnionError("invalid-value", at, `expected ${wanted} numbers for this grid, got ${numbers.length}`);
+      }
+      if (this.#kind.unsigned?.includes(name) && numbers.some((value) => value < 0)) {
+        throw new TrunnionError("invalid-value", at, "no number may be negative");
       }
       if (numbers.every((value) => Math.abs(value) <= LIMITS.speed)) return numbers;
       throw new TrunnionError("limit", at, `each number must be within ±${LIMITS.speed}`);

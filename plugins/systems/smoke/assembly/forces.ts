@@ -7,8 +7,9 @@ import { CELL, carried, FOUR_CELLS, freedom, isSet, lineStart, pressureField, sp
 /* @inline */ const FASTEST: f32 = 1e5;
 
 /** Half a step of the last pressure, and of buoyancy: `byHeat` for each kelvin and `bySmoke` for each unit (m/s). */
-export function kick(begin: i32, end: i32, _thread: i32, axis: i32, byHeat: f32, bySmoke: f32): void {
+/* @inline */ function halfStep(begin: i32, end: i32, axis: i32, byHeat: f32, bySmoke: f32, isUndone: bool): void {
   const own = carried(axis);
+  const forcing = spare(axis);
   const smoke = carried(3);
   const heat = carried(4);
   const pressure = pressureField();
@@ -19,14 +20,25 @@ export function kick(begin: i32, end: i32, _thread: i32, axis: i32, byHeat: f32,
     const lift = (v128.load(heat + at) + v128.load(heat + at - back)) * splat(byHeat / 4);
     const load = (v128.load(smoke + at) + v128.load(smoke + at - back)) * splat(bySmoke / 4);
     const push = (v128.load(pressure + at - back) - v128.load(pressure + at)) * v128.load(pass + at) * share;
-    const velocity = v128.load(own + at) + where(isSet(pass + at), lift + load + push);
-    v128.store(own + at, clamp4(velocity, splat(FASTEST)));
+    const half = where(isSet(pass + at), lift + load + push);
+    if (isUndone) v128.store(forcing + at, half + half);
+    v128.store(own + at, clamp4(isUndone ? v128.load(own + at) - half : v128.load(own + at) + half, splat(FASTEST)));
   }
+}
+
+export function kick(begin: i32, end: i32, _thread: i32, axis: i32, byHeat: f32, bySmoke: f32): void {
+  halfStep(begin, end, axis, byHeat, bySmoke, false);
+}
+
+/** Takes a kick back, and leaves a whole step of it in the working field of the axis, for `diffuse` to apply. */
+export function withdraw(begin: i32, end: i32, _thread: i32, axis: i32, byHeat: f32, bySmoke: f32): void {
+  halfStep(begin, end, axis, byHeat, bySmoke, true);
 }
 
 /**
  * A stage of the Runge-Kutta-Legendre method (Meyer, Balsara and Aslam 2014): `older` becomes the next estimate after
- * `newer`. The factors are the diffusion number of a stage along each axis, and then the weight of `newer`.
+ * `newer`. The factors are the diffusion number of a stage along each axis, the weight of `newer`, and a stage's share
+ * of the step.
  */
 export function diffuse(begin: i32, end: i32, _thread: i32, axis: i32, newer: usize, older: usize): void {
   const free = freedom(axis);
@@ -36,6 +48,8 @@ export function diffuse(begin: i32, end: i32, _thread: i32, axis: i32, newer: us
   const y = splat(job.factor(0, 1));
   const z = splat(job.factor(0, 2));
   const weight = splat(job.factor(0, 3));
+  const share = splat(job.factor(0, 4));
+  const forcing = spare(axis);
   for (let at = lineStart(0, begin), stop = lineStart(0, end); at < stop; at += FOUR_CELLS) {
     const here = v128.load(newer + at);
     const twice = here + here;
@@ -44,7 +58,8 @@ export function diffuse(begin: i32, end: i32, _thread: i32, axis: i32, newer: us
       y * (v128.load(newer + at - sy) + v128.load(newer + at + sy) - twice) +
       z * (v128.load(newer + at - sz) + v128.load(newer + at + sz) - twice);
     const before = v128.load(older + at);
-    v128.store(older + at, choose(isSet(free + at), before + weight * (here - before + bend), before));
+    const change = bend + share * v128.load(forcing + at);
+    v128.store(older + at, choose(isSet(free + at), before + weight * (here - before + change), before));
   }
 }
 

@@ -1,5 +1,5 @@
 import type { Vec3, Vec3Like } from "@trunnion/core";
-import { fields, LIMITS } from "@trunnion/core";
+import { fields, LIMITS, parse, readerSchema } from "@trunnion/core";
 import { type GridDescription, type GridValues, gridFields, gridValues } from "@trunnion/grids";
 import * as v from "valibot";
 
@@ -77,7 +77,24 @@ const MOST_SOURCES = 1000;
 const velocity = fields.boundedVector(LIMITS.speed);
 const moving = v.strictObject({ velocity });
 const named = v.picklist(["open", "slip"]);
-const wall = v.optional(v.union([named, moving], 'expected "open", "slip" or {velocity: [x, y, z]}'), "open");
+/** A union would not say what is wrong within a `velocity`. */
+const wall = v.optional(
+  readerSchema<SmokeWall, v.InferOutput<typeof named | typeof moving>>(
+    (value, path) => (typeof value === "object" ? parse(moving, value, path) : parse(named, value, path)),
+    {
+      anyOf: [
+        { enum: named.options },
+        {
+          type: "object",
+          properties: { velocity: { type: "array", items: { type: "number" }, minItems: 3, maxItems: 3 } },
+          required: ["velocity"],
+          additionalProperties: false,
+        },
+      ],
+    },
+  ),
+  "open",
+);
 const rate = v.optional(fields.nonNegative, 0);
 
 const source = v.strictObject({

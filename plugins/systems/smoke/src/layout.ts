@@ -35,7 +35,7 @@ export const layout = {
         wall: i32(6),
         wallVelocity: f32(18),
         /** What a task needs beyond its arguments. */
-        factor: f32(4),
+        factor: f32(5),
         /** The step over the size of a cell along the longest side (s/m). */
         pace: f32(),
         /** The sum and the greatest magnitude that `total` last found. */

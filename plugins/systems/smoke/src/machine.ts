@@ -9,6 +9,7 @@ type Task =
   | "trace"
   | "correct"
   | "kick"
+  | "withdraw"
   | "diffuse"
   | "measureCurl"
   | "pullToCurl"

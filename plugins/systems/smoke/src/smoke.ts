@@ -30,8 +30,8 @@ class Smokes extends GridSystem<Smoke, Grid, typeof layout.tables.air.columns, S
   private assembled = 0;
 
   constructor(services: Services) {
-    const quantities = Object.keys(PARTS);
-    super(services, { name: "smoke", schema, quantities, cells: layout.tables.air, mostCells: MOST_CELLS });
+    const [quantities, unsigned] = [Object.keys(PARTS), ["densities"]];
+    super(services, { name: "smoke", schema, quantities, unsigned, cells: layout.tables.air, mostCells: MOST_CELLS });
     this.solves = services.resolve(TABLES).create(SOLVES);
     this.machine = new Machine(services, this.cells.table);
     this.pressure = new PressureSolver(this.machine);

@@ -23,8 +23,9 @@ export function closeBorders(machine: Machine, { fields }: Air): void {
   for (const [field, values] of fields.entries()) machine.calls.fillGhosts(field, machine.addressOf(values));
 }
 
-function kick(machine: Machine, { settings: { expansion, weight } }: Air, gravity: Vec3, dt: number): void {
-  for (const [axis, g] of gravity.entries()) machine.sweepField("kick", axis, -g * expansion * dt, g * weight * dt);
+function push(machine: Machine, task: "kick" | "withdraw", { settings }: Air, gravity: Vec3, dt: number): void {
+  const { expansion, weight } = settings;
+  for (const [axis, g] of gravity.entries()) machine.sweepField(task, axis, -g * expansion * dt, g * weight * dt);
 }
 
 function advect(machine: Machine, { settings, fields }: Air, dt: number): void {
@@ -71,7 +72,10 @@ function confine(machine: Machine, { settings, fields }: Air, dt: number): void 
   for (let axis = 0; axis < 3; axis++) machine.sweepField("confine", axis, Math.min(settings.vorticity * dt, 1));
 }
 
-/** `s` stages are stable for `(s² + s) / 2` times the step of explicit Euler, which is the method with one. */
+/**
+ * `s` stages are stable for `(s² + s) / 2` times the step of explicit Euler, which is the method with one. Pressure and
+ * buoyancy act within the stages. Applied before them, a rough pressure would have its sign turned, and would grow.
+ */
 function diffuse(machine: Machine, { settings, grid, fields }: Air, dt: number): void {
   const isFlat = (axis: number): boolean =>
     grid.cells[axis] === 1 && grid.walls[2 * axis] === "slip" && grid.walls[2 * axis + 1] === "slip";
@@ -81,6 +85,7 @@ function diffuse(machine: Machine, { settings, grid, fields }: Air, dt: number):
   const share = 2 / Math.max(stages * stages + stages, stiffness);
   const { factor } = machine.tables.job.columns;
   factor.set(numbers.map((number) => share * number));
+  factor[4] = share;
   for (let axis = 0; axis < 3; axis++) {
     let [newer, older] = [fields[axis], machine.tables.work.columns.d.subarray(0, grid.size)];
     older.set(newer);
@@ -111,11 +116,11 @@ export function stepAir(
   machine.calls.moveSolids();
   machine.calls.holdWalls();
   for (const [axis, carrier] of [a, b, c].entries()) carrier.set(fields[axis]);
-  kick(machine, air, gravity, dt);
+  push(machine, "kick", air, gravity, dt);
   advect(machine, air, dt);
   pour(machine, air);
   if (settings.vorticity > 0) confine(machine, air, dt);
-  kick(machine, air, gravity, dt);
+  push(machine, settings.viscosity > 0 ? "withdraw" : "kick", air, gravity, dt);
   if (settings.viscosity > 0) diffuse(machine, air, dt);
   const report = pressure.solve(settings.tolerance);
   closeBorders(machine, air);
