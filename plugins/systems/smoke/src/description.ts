@@ -73,6 +73,8 @@ export interface SmokeFields
 }
 
 const MOST_SOURCES = 1000;
+/** Rounding to 32 bits leaves up to a third of this. */
+const LEAST_TOLERANCE = 1e-5;
 
 const velocity = fields.boundedVector(LIMITS.speed);
 const moving = v.strictObject({ velocity });
@@ -115,7 +117,7 @@ export const schema = v.strictObject({
   cooling: rate,
   fading: rate,
   vorticity: v.optional(fields.between(0, 100), 0),
-  tolerance: v.optional(fields.between(1e-6, 1), 1e-4),
+  tolerance: v.optional(fields.between(LEAST_TOLERANCE, 1), 1e-4),
   airDensity: v.optional(fields.nonNegative, 1.2),
   velocities: v.optional(gridValues<(point: Vec3) => Vec3Like>()),
   densities: v.optional(gridValues<(point: Vec3) => number>()),

@@ -23,6 +23,12 @@ export interface Swimmer {
   readonly depth: number;
 }
 
+export interface Displacement {
+  readonly swimmers: readonly Swimmer[];
+  /** The sum over the cells of how far the surface was raised. */
+  readonly rise: number;
+}
+
 /** What bodies and a pond do to each other. `gravity` is along the basin's x, into its bed, and along its z. */
 export class Coupling {
   private readonly part = new Immersion();
@@ -36,9 +42,9 @@ export class Coupling {
 
   /**
    * Works out `displaced`, and with `raises` moves the surface by its change. It is measured from the plane at which the
-   * water would rest, through its mean `level`: measured from the surface that it raises, it would raise itself.
+   * water would rest, through `level`: measured from the surface that it raises, it would raise itself.
    */
-  displace(pond: Pond, colliders: readonly number[], level: number, gravity: Vec3, raises: boolean): Swimmer[] {
+  displace(pond: Pond, colliders: readonly number[], level: number, gravity: Vec3, raises: boolean): Displacement {
     const { part, footprint } = this;
     const { basin, height, displaced } = pond;
     const { axes, min, cells, spacing } = basin;
@@ -71,12 +77,15 @@ export class Coupling {
       footprint.lay(pond, middle, variance, part.cover);
       footprint.displace(pond, part.volume, level, depths);
     }
+    let rise = 0;
     for (let row = 0; row < depths.length; row++) {
       if (depths[row] === displaced[row]) continue;
-      if (raises) height[row] += Math.fround(depths[row]) - displaced[row];
+      const change = raises ? Math.fround(depths[row]) - displaced[row] : 0;
+      height[row] += change;
+      rise += change;
       displaced[row] = depths[row];
     }
-    return swimmers;
+    return { swimmers, rise };
   }
 
   /** Adds to the loads of the dynamic bodies. */
@@ -94,6 +103,7 @@ export class Coupling {
       part.place(skin, rotation, offset);
       part.cut(waterline);
       if (part.volume === 0) continue;
+      if (part.cover < 0) load.tide = Math.max(load.tide, Math.abs(water.rise));
       const current: Vec3 = [0, 0, 0];
       for (const [k, axis] of pond.basin.axes.entries()) current[axis] = water.current[k];
       const flow = { settings: pond.settings, gravity: gravity[1], normal: waterline.normal, current, dt };

@@ -8,6 +8,8 @@ const STIFFEST = 1.5;
 const LIGHTEST = 20;
 /** A body stays awake in a current faster than this (m/s). */
 const STIRRING = 0.01;
+/** And while the surface round it moves faster than this (m/s). */
+const RISING = 5e-4;
 /** And if it touches nothing, until its buoyancy is within this share of its weight. */
 const BALANCE = 0.002;
 
@@ -40,14 +42,14 @@ export class Floats {
 
   /** Keeps awake the bodies that the water would move. May move tables. */
   stir(): void {
-    for (const [body, { buoyancy, current }] of this.loads) {
+    for (const [body, { buoyancy, current, tide }] of this.loads) {
       const { mass, gravityScale, jointCount, firstCollider } = this.state.bodies.columns;
       const { next, contactCount } = this.state.colliders.columns;
       let isFree = jointCount[body] === 0;
       for (let row = firstCollider[body]; row !== NONE; row = next[row]) isFree &&= contactCount[row] === 0;
       const weight = vec3.scale(this.state.settings.gravity, mass[body] * gravityScale[body]);
       const isPushed = vec3.length(vec3.add(weight, buoyancy)) > BALANCE * vec3.length(weight);
-      if (current > STIRRING || (isFree && isPushed)) this.host.wake(body);
+      if (current > STIRRING || tide > RISING || (isFree && isPushed)) this.host.wake(body);
     }
   }
 

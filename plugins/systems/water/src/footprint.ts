@@ -11,6 +11,8 @@ export interface Surroundings {
   readonly level: number;
   readonly slope: readonly number[];
   readonly current: readonly number[];
+  /** The speed at which the surface rises. */
+  readonly rise: number;
 }
 
 /**
@@ -69,7 +71,8 @@ export class Footprint {
   feel({ basin, bed, height, u, v }: Pond): Surroundings | undefined {
     const { cells, end } = this;
     const { stride, spacing } = basin;
-    let [total, mx, mz, mh, xx, zz, xz, xh, zh, flowX, flowZ] = [0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0];
+    let [total, mx, mz, mh, xx, zz, xz, xh, zh, flowX, flowZ, rise] = [0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0];
+    const [perX, perZ] = [1 / spacing[0], 1 / spacing[1]];
     for (let at = 0; at < end; at += 4) {
       const row = cells[at] | 0;
       const h = height[row];
@@ -88,6 +91,7 @@ export class Footprint {
       zh += z * h;
       flowX += weight * (u[row] + u[row + 1]);
       flowZ += weight * (v[row] + v[row + stride]);
+      rise += weight * (h - bed[row]) * ((u[row] - u[row + 1]) * perX + (v[row] - v[row + stride]) * perZ);
     }
     if (total === 0) return undefined;
     // A single line of cells says nothing of the slope across it, which this makes zero.
@@ -97,6 +101,6 @@ export class Footprint {
     const [p, q] = [xh - (mx * mh) / total, zh - (mz * mh) / total];
     const slope = [(b * p - c * q) / (a * b - c * c), (a * q - c * p) / (a * b - c * c)];
     const current = [flowX / (2 * total), flowZ / (2 * total)];
-    return { level: (mh - slope[0] * mx - slope[1] * mz) / total, slope, current };
+    return { level: (mh - slope[0] * mx - slope[1] * mz) / total, slope, current, rise: rise / total };
   }
 }

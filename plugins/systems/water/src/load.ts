@@ -26,13 +26,15 @@ export class Load {
   displaced = 0;
   /** The speed of the fastest current that it meets. */
   current = 0;
+  /** The greatest speed at which the water rises or falls along its sides. */
+  tide = 0;
   private readonly line = new Float64Array(6);
   /** Over the area within the waterline: of 1, then of x, y, z, then of xx, yy, zz, xy, xz, yz of the lever of `up`. */
   private readonly plane = new Float64Array(10);
 
   clear(): void {
     for (const numbers of [this.buoyancy, this.pull, this.resistance]) numbers.fill(0);
-    this.displaced = this.current = 0;
+    this.displaced = this.current = this.tide = 0;
   }
 
   /** Adds the wet part of one collider. `velocity` is the body's six, and `gyration` the collider's squared radius of it. */
@@ -60,7 +62,8 @@ export class Load {
 
   /** Newton's drag: the pressure `ρ Cd u² / 2` on a face that advances at `u`. Three points take a square exactly. */
   private addFaces({ wet, wetCount }: Immersion, { settings, current }: Flow, velocity: Float64Array): void {
-    const { line, plane } = this;
+    const { plane } = this;
+    const [vx, vy, vz, wx, wy, wz] = velocity;
     const [upX, upY, upZ] = settings.up;
     const pressure = (settings.density * settings.dragCoefficient) / 2;
     plane.fill(0);
@@ -76,17 +79,20 @@ export class Load {
       const nz = ax * by - ay * bx;
       const twiceArea = Math.sqrt(nx * nx + ny * ny + nz * nz);
       if (twiceArea === 0) continue;
-      const stream = (nx * current[0] + ny * current[1] + nz * current[2]) / twiceArea;
+      const unit = 1 / twiceArea;
+      const stream = (nx * current[0] + ny * current[1] + nz * current[2]) * unit;
       // The wet faces and the area within the waterline close the wet part, so their shadows cancel.
       const shadow = -(nx * upX + ny * upY + nz * upZ) / 6;
       for (let from = 0, to = 6; from < 9; to = from, from += 3) {
         const x = (wet[at + from] + wet[at + to]) / 2;
         const y = (wet[at + from + 1] + wet[at + to + 1]) / 2;
         const z = (wet[at + from + 2] + wet[at + to + 2]) / 2;
-        this.aim(x, y, z, nx / twiceArea, ny / twiceArea, nz / twiceArea);
-        let speed = -stream;
-        for (let k = 0; k < 6; k++) speed += line[k] * velocity[k];
-        if (speed > 0) this.resist((pressure * twiceArea * speed) / 6, stream);
+        const speed =
+          (nx * (vx + wy * z - wz * y) + ny * (vy + wz * x - wx * z) + nz * (vz + wx * y - wy * x)) * unit - stream;
+        if (speed > 0) {
+          this.aim(x, y, z, nx * unit, ny * unit, nz * unit);
+          this.resist((pressure * twiceArea * speed) / 6, stream);
+        }
         const tx = y * upZ - z * upY;
         const ty = z * upX - x * upZ;
         const tz = x * upY - y * upX;
@@ -133,10 +139,21 @@ export class Load {
   /** Adds a dashpot along `line`, in water that moves along it at `stream`. */
   private resist(coefficient: number, stream: number): void {
     const { line, pull, resistance } = this;
+    const fx = line[0];
+    const fy = line[1];
+    const fz = line[2];
+    const tx = line[3];
+    const ty = line[4];
+    const tz = line[5];
     for (let i = 0; i < 6; i++) {
       const scaled = coefficient * line[i];
       pull[i] += scaled * stream;
-      for (let j = 0; j < 6; j++) resistance[6 * i + j] += scaled * line[j];
+      resistance[6 * i] += scaled * fx;
+      resistance[6 * i + 1] += scaled * fy;
+      resistance[6 * i + 2] += scaled * fz;
+      resistance[6 * i + 3] += scaled * tx;
+      resistance[6 * i + 4] += scaled * ty;
+      resistance[6 * i + 5] += scaled * tz;
     }
   }
 }

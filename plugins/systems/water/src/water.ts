@@ -1,5 +1,15 @@
-import type { Drawing, ObjectEntry, Services, SystemPlugin, Vec3 } from "@trunnion/core";
-import { BodyFlag, defineSystem, Layer, readNumber, readVector, SHAPE_LIBRARY } from "@trunnion/core";
+import type { Drawing, ObjectEntry, Services, SystemPlugin, TableOf, Vec3 } from "@trunnion/core";
+import {
+  BodyFlag,
+  defineSystem,
+  defineTable,
+  f64,
+  Layer,
+  readNumber,
+  readVector,
+  SHAPE_LIBRARY,
+  TABLES,
+} from "@trunnion/core";
 import { type GridContents, GridSystem } from "@trunnion/grids";
 import { type Basin, basinOf, eachCell, interpolate, type Pond, surfaceAt } from "./basin.js";
 import { Beds } from "./bed.js";
@@ -17,6 +27,23 @@ const MOST_CELLS = 4_500_000;
 const WALL = 1e9;
 const COLUMNS = ["height", "bed", "u", "v", "displaced"] as const;
 
+/**
+ * By an object's row, the part of its mean level that bodies have lately raised (m). They are not yet taken to stand
+ * that much deeper, or a barge in a dock would answer its own rise a little late, and bob for ever.
+ */
+const RISES = defineTable({ name: "water.rises", role: "state", columns: { recent: f64() } });
+/** A rise stays recent for this many times `√(depth / g)`, which is longer than anything afloat takes to answer. */
+const MEMORY = 3;
+
+/** An object that is loaded, with the colliders that move in it and the level at which its water would rest. */
+interface Survey {
+  readonly pond: Pond;
+  readonly moving: number[];
+  readonly level: number;
+  readonly wet: number;
+  readonly gravity: Vec3;
+}
+
 /** For each part of a quantity, the axis across whose faces it lies. */
 const partsOf = (quantity: string): (number | undefined)[] => (quantity === "heights" ? [undefined] : [0, 1]);
 
@@ -25,6 +52,7 @@ class Waters extends GridSystem<Water, Basin, typeof layout.tables.cells.columns
   private readonly beds: Beds;
   private readonly coupling: Coupling;
   private readonly floats: Floats;
+  private readonly rises: TableOf<typeof RISES>;
 
   constructor(services: Services) {
     const quantities = ["heights", "velocities"];
@@ -33,14 +61,19 @@ class Waters extends GridSystem<Water, Basin, typeof layout.tables.cells.columns
     this.beds = new Beds(this.state, services.resolve(SHAPE_LIBRARY));
     this.coupling = new Coupling(this.state, services.resolve(SHAPE_LIBRARY));
     this.floats = new Floats(this.state, this.host);
+    this.rises = services.resolve(TABLES).create(RISES);
   }
 
   beforeStep(dt: number): void {
     const { waves, coupling, floats } = this;
     floats.clear();
     for (const row of this.rows) {
-      const { pond, moving, level, gravity } = this.open(row);
-      coupling.load(pond, coupling.displace(pond, moving, level, gravity, true), gravity, dt, floats);
+      const { pond, moving, level, wet, gravity } = this.open(row);
+      const { swimmers, rise } = coupling.displace(pond, moving, level, gravity, true);
+      const { recent } = this.rises.columns;
+      const forgotten = (dt * Math.sqrt(gravity[1] / pond.basin.depth)) / MEMORY;
+      recent[row] = (recent[row] + rise / Math.max(wet, 1)) / (1 + forgotten);
+      coupling.load(pond, swimmers, gravity, dt, floats);
       waves.advance(pond.basin, pond.settings, gravity, dt);
     }
     floats.stir();
@@ -96,6 +129,8 @@ class Waters extends GridSystem<Water, Basin, typeof layout.tables.cells.columns
   }
 
   protected write(row: number, contents: GridContents, fresh: boolean): void {
+    this.rises.resize(Math.max(this.rises.count, row + 1));
+    if (fresh) this.rises.clear(row);
     const { basin, height, bed, u, v } = this.pondOf(row);
     if (fresh) {
       height.fill(WALL);
@@ -155,17 +190,18 @@ class Waters extends GridSystem<Water, Basin, typeof layout.tables.cells.columns
   }
 
   /** Loads an object, brings its bed up to date and finds the colliders that move in it. May move tables. */
-  private open(row: number): { pond: Pond; moving: number[]; level: number; gravity: Vec3 } {
+  private open(row: number): Survey {
     const basin = this.planOf(row);
     const g = this.state.settings.gravity;
     const down = -basin.sense * g[basin.vertical];
     const land = this.collidersIn(row, this.boxOf(row, 0), Layer.fixed);
     this.beds.update(this.pondOf(row), land);
     this.waves.load(basin, this.cells.start(row));
-    const { level, crest } = this.waves.survey();
+    const { wet, level: mean, crest } = this.waves.survey();
+    const level = this.settings(row).open ? 0 : mean - this.rises.columns.recent[row];
     const moving = this.collidersIn(row, this.boxOf(row, crest), Layer.moving);
     const gravity: Vec3 = down > 0 ? [g[basin.axes[0]], down, g[basin.axes[1]]] : [0, 0, 0];
-    return { pond: this.pondOf(row), moving, level, gravity };
+    return { pond: this.pondOf(row), moving, level, wet, gravity };
   }
 
   /** As `open` finds them, but it changes no state. */

@@ -45,8 +45,8 @@ export class Waves {
     job.columns.stride[0] = stride;
   }
 
-  /** The mean height of the wet cells, their greatest or 0, the greatest depth, and the greatest speed through a face. */
-  survey(): { level: number; crest: number; depth: number; speed: number } {
+  /** The number of wet cells, their mean height, their greatest or 0, and the greatest depth and speed. */
+  survey(): { wet: number; level: number; crest: number; depth: number; speed: number } {
     const { count, columns } = this.tables.lines;
     this.run("survey", count);
     let [wet, height, crest, depth, speed] = [0, 0, 0, 0, 0];
@@ -57,7 +57,7 @@ export class Waves {
       depth = Math.max(depth, columns.depth[at]);
       speed = Math.max(speed, columns.speed[at]);
     }
-    return { level: height / Math.max(wet, 1), crest, depth, speed };
+    return { wet, level: height / Math.max(wet, 1), crest, depth, speed };
   }
 
   /** `gravity` is along the basin's x, into its bed, and along its z. */
