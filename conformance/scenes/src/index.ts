@@ -24,6 +24,7 @@ import { damBreak, fountain, hourglass, sandcastle } from "./particles.js";
 import type { Controls, Example } from "./parts.js";
 import { pendulum } from "./pendulum.js";
 import { ragdoll } from "./ragdoll.js";
+import { plume, windTunnel } from "./smoke.js";
 import { jelly } from "./soft-body.js";
 import { heavyBox, pyramid, stack } from "./stacks.js";
 import { stiffSpring } from "./stiff-spring.js";
@@ -31,6 +32,7 @@ import { hair, rope } from "./strand.js";
 import { tHandle } from "./t-handle.js";
 import { terrain } from "./terrain.js";
 import { vehicle } from "./vehicle.js";
+import { pond } from "./water.js";
 
 export { energyOf, type Totals, totalsOf } from "./energy.js";
 export type { ExactPose } from "./parts.js";
@@ -78,5 +80,8 @@ export const examples: readonly Example[] = [
   damBreak,
   hourglass,
   sandcastle,
+  plume,
+  windTunnel,
+  pond,
   everything,
 ];
