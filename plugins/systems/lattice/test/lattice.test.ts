@@ -174,9 +174,14 @@ describe.each([1e5, undefined])("with beams of %s N/m", (stiffness) => {
 
   test("a beam bears a tied body and its own node", () => {
     const world = createWorld();
-    const body = world.addBody({ position: [4, 0, 0], mass: 50, linearDamping: 10, colliders: ball(0.2) });
+    const body = world.addBody({ position: [4, 0, 0], mass: 50, colliders: ball(0.2) });
     const { nodes, beams } = tripod({ stiffness });
-    const frame = lattice(world, { nodes: nodes.with(3, node([4, 0, 0], 10)), beams, ties: [{ body, points: [3] }] });
+    const frame = lattice(world, {
+      nodes: nodes.with(3, node([4, 0, 0], 10)),
+      beams,
+      ties: [{ body, points: [3] }],
+      damping: 60,
+    });
     run(world, 120);
     expect(error(frame.forces[0], 981)).toBeLessThan(0.01);
   });

@@ -6,27 +6,6 @@ import type { Element, SoftPlan } from "./plan.js";
 
 const LANES = 4;
 const VECTOR_BYTES = LANES * Float32Array.BYTES_PER_ELEMENT;
-/** A tetrahedron is a sliver if its spread times its squared size is above this. A regular one has 6. */
-const SLIVER = 200;
-/** Slivers that hold more than this share of the volume are meant, as in a thin plate. */
-const SLIVER_SHARE = 0.02;
-
-/**
- * The volume with which each element acts. A few slivers would set the substep of the whole, so none is allowed to be
- * stiffer than all the tetrahedra round one of its corners would be if they were sound.
- */
-function actingVolumes({ tetrahedra }: SoftBody, { elements, volumes }: SoftPlan): number[] {
-  let spare = SLIVER_SHARE * volumes.reduce((sum, volume) => sum + volume);
-  const sorted = [...elements].sort((a, b) => b.spread - a.spread);
-  const sound = sorted.find(({ volume, spread, squaredSize }) => {
-    spare -= Math.abs(volume);
-    return spare < 0 || spread * squaredSize < SLIVER;
-  }) as Element;
-  return elements.map(({ volume, spread }, index) => {
-    const around = 4 * Math.min(...tetrahedra.subarray(4 * index, 4 * index + 4).map((point) => volumes[point]));
-    return Math.min(Math.abs(volume), (around * sound.spread) / spread);
-  });
-}
 
 /** A bound on the greatest eigenvalue of the sum of `g gᵀ` over the gradients, as a share of its trace. */
 function peakOf({ gradients, spread }: Element): number {
@@ -40,7 +19,7 @@ export function buildElements({ elements }: Machine, row: number, body: SoftBody
   const { tetrahedra } = body;
   const { mu, lambda } = moduliOf(body);
   const count = plan.elements.length;
-  const acting = actingVolumes(body, plan);
+  const { acting } = plan;
   // Flow may give an element any shape.
   const peaks = plan.elements.map((element) => (body.yieldStress || body.plasticStrain ? 1 : peakOf(element)));
   const stiffnesses = plan.elements.map(({ spread }, index) => (2 * mu * peaks[index] + lambda) * spread);
@@ -60,7 +39,8 @@ export function buildElements({ elements }: Machine, row: number, body: SoftBody
     const at = elements.table.layout.stride.volume * (first + (lane >> 2)) + (lane % LANES);
     let highest = 0;
     for (let k = 0; k < 4; k++) {
-      offsets[at + LANES * k] = VECTOR_BYTES * tetrahedra[4 * index + k];
+      // One that does not act is shrunk to a point, where its numbers stay finite.
+      offsets[at + LANES * k] = VECTOR_BYTES * tetrahedra[4 * index + (acting[index] > 0 ? k : 0)];
       highest = Math.max(highest, squaredFrequencies[tetrahedra[4 * index + k]]);
     }
     for (let k = 0; k < 6; k++) metric[at + LANES * k] = plan.metrics[6 * index + k];
@@ -74,8 +54,9 @@ export function buildElements({ elements }: Machine, row: number, body: SoftBody
   return [stiffest, thickest];
 }
 
-/** The six numbers of an element's metric, as flow has left them. */
-export function metricOf({ elements }: Machine, row: number, index: number): number[] {
+/** The six numbers of an element's metric, as flow has left them, if it acts. */
+export function metricOf({ elements }: Machine, row: number, index: number): number[] | undefined {
   const at = elements.table.layout.stride.metric * (elements.start(row) + (index >> 2)) + (index % LANES);
+  if (elements.columns.volume[at] === 0) return undefined;
   return [0, 1, 2, 3, 4, 5].map((k) => elements.columns.metric[at + LANES * k]);
 }

@@ -3,6 +3,7 @@ import { boundaryOf, tetrahedronGradients } from "@trunnion/elasticity";
 import { checkIndices, type PointPlan } from "@trunnion/points";
 import type { SoftBody } from "./description.js";
 import { metricsOf } from "./plastic-strain.js";
+import { actingVolumes } from "./slivers.js";
 
 /** One tetrahedron at rest. */
 export interface Element {
@@ -21,6 +22,8 @@ export interface SoftPlan extends PointPlan {
   readonly metrics: Float64Array;
   /** The volume that each point stands for. */
   readonly volumes: Float64Array;
+  /** The volume with which each element acts. */
+  readonly acting: readonly number[];
   readonly boundary: ReturnType<typeof boundaryOf>;
 }
 
@@ -65,6 +68,7 @@ export function planOf(body: SoftBody, path: string): SoftPlan {
     boundary,
     elements,
     volumes,
+    acting: actingVolumes(tetrahedra, elements, volumes, here),
     metrics: metricsOf(elements, body.plasticStrain, pathTo(path, "plasticStrain")),
     positions: vertices,
     masses: volumes.map((volume) => volume * body.density),

@@ -41,13 +41,17 @@ export function metricsOf(
   return metrics;
 }
 
-/** The inverse of `metricsOf`. */
-export function strainOf({ vertices, tetrahedra }: SoftBody, metricOf: (index: number) => number[]): Float64Array {
+/** The inverse of `metricsOf`. An element that gives no metric has no strain. */
+export function strainOf(
+  { vertices, tetrahedra }: SoftBody,
+  metricOf: (index: number) => number[] | undefined,
+): Float64Array {
   const strain = new Float64Array((6 * tetrahedra.length) / 4);
   for (let index = 0; index < tetrahedra.length / 4; index++) {
     const at = (corner: number, axis: number): number => vertices[3 * tetrahedra[4 * index + corner] + axis];
     const edges = [0, 1, 2].map((axis) => [1, 2, 3].map((corner) => at(corner, axis) - at(0, axis)) as Vec3);
-    const kept = transform(edges, metricOf(index));
+    const metric = metricOf(index);
+    const kept = metric ? transform(edges, metric) : IDENTITY;
     for (let k = 0; k < 6; k++) strain[6 * index + k] = (IDENTITY[k] - kept[k]) / 2;
   }
   return strain;

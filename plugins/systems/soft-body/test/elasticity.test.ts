@@ -68,11 +68,11 @@ describe("a bar", () => {
     expect(Math.max(...bar.positions.map((x, i) => Math.abs(x - positions[i])))).toBeLessThan(1e-6);
   });
 
-  test("with a sliver in it needs few more substeps, and sags the same", () => {
+  test.each([1e-2, 1e-4, 1e-6])("with a sliver of %f needs few more substeps, and sags the same", (height) => {
     const mesh = barOf(10);
     // The tetrahedron is split about a point that is almost in one of its faces.
     const [a, b, c, d] = mesh.tetrahedra.splice(4 * 104, 4);
-    const weights = [0.3333, 0.3333, 0.3333, 0.0001];
+    const weights = [...times(3, () => (1 - height) / 3), height];
     const place = times(3, (axis) =>
       [a, b, c, d].reduce((sum, p, k) => sum + weights[k] * mesh.vertices[3 * p + axis], 0),
     );
@@ -202,6 +202,7 @@ test.each([
   [{ tetrahedra: [0, 1, 2] }, /tetrahedra/],
   [{ tetrahedra: [] }, /tetrahedra.*at least one/],
   [{ tetrahedra: [0, 1, 2, 3, 3, 2, 1, 0] }, /tetrahedra.*surface/],
+  [{ vertices: [0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0, 0.001] }, /tetrahedra\[0\].*too flat/],
   [{ poissonRatio: 0.5 }, /poissonRatio/],
   [{ youngsModulus: 0 }, /youngsModulus/],
   [{ pinned: [9] }, /pinned\[0\]/],

@@ -1,5 +1,14 @@
 import type { State, SystemHost } from "@trunnion/core";
-import { BodyFlag, ContactFlag, JointFlag, MANIFOLD_STRIDE, NONE, Scratch, vec3, worldInverseInertia } from "@trunnion/core";
+import {
+  BodyFlag,
+  ContactFlag,
+  JointFlag,
+  MANIFOLD_STRIDE,
+  NONE,
+  Scratch,
+  vec3,
+  worldInverseInertia,
+} from "@trunnion/core";
 import type { Machine } from "./machine.js";
 
 const ABSENT = BodyFlag.disabled | BodyFlag.diverged;
