@@ -66,6 +66,7 @@ class ObjectHandle implements StageObject {
 
   get visible(): boolean {
     const node = this.#live.host ?? this.#live;
+    if (this.#playhead.isReplaced(node)) return false;
     if (node.home) return !this.#playhead.has(node, State.hidden);
     return valueAt(node.definition.channels.enabled, this.#playhead.frame);
   }
@@ -122,6 +123,13 @@ export class Playhead {
     return home !== undefined && (this.frameOf(home).states[home.place] & state) !== 0;
   }
 
+  isReplaced({ name }: Node): boolean {
+    for (const runner of this.runners.values()) {
+      if (runner.casting.plan.systems.length > 0 && runner.frame(this.frame).replaced.includes(name)) return true;
+    }
+    return false;
+  }
+
   readPoses(out: NumberSink): void {
     const cached = [...this.runners.values()].map((runner) => runner.frame(this.frame).poses);
     for (let index = 0; index < this.nodes.length; index++) {
@@ -143,8 +151,9 @@ export class Playhead {
       const { pieces, poses, states } = runner.frame(this.frame);
       return pieces.map((piece, at) => {
         const { id, type, colliders, owner } = piece;
+        const system = runner.casting.plan.systems[owner];
         const body = Object.assign(this.pieces.get(piece) ?? { id, type, colliders, diverged: false }, {
-          extras: runner.casting.plan.systems[owner]?.extras,
+          extras: this.named.get(system?.initial.body as string)?.extras ?? system?.extras,
           ...readPose(poses, states.length + at),
         });
         this.pieces.set(piece, body);

@@ -23,6 +23,11 @@ export class Simulation {
     return 1 / (fps * steps);
   }
 
+  /** The places in its `joints` of those that have broken by the stage's frame, from the cache. */
+  get brokenJoints(): number[] {
+    return [...this.#runner.frame(this.#present()).broken];
+  }
+
   /**
    * Its world at the stage's frame, for velocities, contacts and queries. Bodies have the names of their objects. It may
    * simulate some frames to get there. Do not change the world, and ask for it again after a seek, a bake or an edit.

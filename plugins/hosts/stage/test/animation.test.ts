@@ -276,3 +276,20 @@ test("the stage of a scene moves as the scene does, bit for bit", () => {
   for (let step = 0; step < 120; step++) world.step();
   expect(posesAt(loadStage(stageFromScene(scene)), 30)).toEqual(world.readPoses(new Float64Array(21)));
 });
+
+test("a passive object that is broken gives way to its pieces, which have its colour, in a saved cache too", () => {
+  const description = {
+    ...WEIGHTLESS,
+    frames: 10,
+    objects: [
+      { name: "wall", role: "passive", colliders: cube(), extras: { color: "#aa3322" } },
+      { name: "shot", position: [-2, 0, 0], velocity: [20, 0, 0], colliders: sphere(0.3) },
+    ],
+    simulations: [{ name: "main", systems: [{ type: "destructible", body: "wall", pieces: 4 }] }],
+  };
+  const [stage, later] = [loadStage(description), loadStage(description)];
+  later.simulation("main").cache.load(at(stage, 10).simulation("main").cache.save());
+  const pieces = at(later, 10).bodies.filter((body) => !("role" in body));
+  expect(pieces.map(({ extras }) => extras.color)).toEqual(Array(4).fill("#aa3322"));
+  expect([0, 10].map((frame) => at(later, frame).object("wall").visible)).toEqual([true, false]);
+});

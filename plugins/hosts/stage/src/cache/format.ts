@@ -63,6 +63,8 @@ const bodySchema = v.object({
           poses: v.instance(Float64Array),
           states: v.instance(Uint8Array),
           pieces: v.array(v.number()),
+          broken: v.optional(v.array(v.number()), []),
+          replaced: v.optional(v.array(v.string()), []),
           drawings: v.array(v.array(v.looseObject({ kind: v.string(), vertices: v.instance(Float64Array) }))),
         }),
         v.check(({ poses, states, pieces }) => poses.length === POSE_SIZE * (states.length + pieces.length)),

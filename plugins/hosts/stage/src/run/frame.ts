@@ -14,7 +14,7 @@ export interface Piece {
   readonly key: string;
   readonly id: number;
   readonly type: BodyType;
-  /** The place of its owner among the simulation's systems, or -1. */
+  /** The place of its owner, or of what has changed it, among the simulation's systems, or -1. */
   readonly owner: number;
   readonly colliders: readonly StageCollider[];
 }
@@ -26,6 +26,10 @@ export interface Frame {
   /** Of the active objects. */
   readonly states: Uint8Array;
   readonly pieces: readonly Piece[];
+  /** The places among the simulation's joints of those that have gone. */
+  readonly broken: readonly number[];
+  /** The names of the static and kinematic objects that a system has removed, or broken into pieces. */
+  readonly replaced: readonly string[];
   /** Of each system. */
   readonly drawings: readonly (readonly Drawing[])[];
 }
@@ -56,15 +60,17 @@ const keyOf = ({ id, colliders }: Body): string => `${id}:${colliders.map((colli
 /** Reads a world back into frames. */
 export class Recorder {
   private readonly world: World;
+  private readonly jointIds: readonly number[];
   private readonly systemIds: readonly number[];
   /** The keys of the bodies that are as the stage made them. Only systems change bodies. */
   private readonly intact: ReadonlySet<string> | undefined;
 
   constructor(
-    { world, systemIds }: Built,
+    { world, jointIds, systemIds }: Built,
     private readonly plan: SimulationPlan,
   ) {
     this.world = world;
+    this.jointIds = jointIds;
     this.systemIds = systemIds;
     const names = new Set<unknown>(plan.members.map(({ node }) => node.name));
     if (systemIds.length > 0) this.intact = new Set(world.bodies.filter(({ name }) => names.has(name)).map(keyOf));
@@ -96,7 +102,18 @@ export class Recorder {
     const drawings = systemIds.map((id, system) =>
       (objects.get(id)?.draw() ?? []).map((drawing, at) => sharing(drawing, last?.drawings[system][at])),
     );
-    return { poses, states, pieces, drawings };
+    const joints = new Set(world.joints.map(({ id }) => id));
+    const broken = this.jointIds.flatMap((id, at) => (joints.has(id) ? [] : at));
+    return { poses, states, pieces, drawings, broken, replaced: this.replaced() };
+  }
+
+  private replaced(): string[] {
+    const { world, plan, intact } = this;
+    if (!intact) return [];
+    return plan.members
+      .filter(({ kind }) => kind === "static" || kind === "kinematic")
+      .map(({ node }) => node.name)
+      .filter((name) => !world.has(name) || !intact.has(keyOf(world.body(name))));
   }
 
   private pieceOf(body: Body): Piece {
@@ -107,7 +124,9 @@ export class Recorder {
       key: keyOf(body),
       id: body.id,
       type: body.type,
-      owner: this.systemIds.indexOf(body.owner?.id ?? -1),
+      owner: body.owner
+        ? this.systemIds.indexOf(body.owner.id)
+        : this.plan.systems.findIndex(({ initial }) => initial.body !== undefined && initial.body === body.name),
       colliders,
     };
   }
