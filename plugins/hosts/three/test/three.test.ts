@@ -9,6 +9,8 @@ import {
   WorldView,
 } from "trunnion/three";
 import { describe, expect, test } from "vitest";
+import { Poses } from "../src/poses.js";
+import { drawJointAxes } from "../src/view/joint-axes.js";
 
 const near = (values) => values.map((value) => expect.closeTo(value, 4));
 const box = (...halfExtents) => ({ shape: { type: "box", halfExtents } });
@@ -135,6 +137,34 @@ describe("WorldView", () => {
     expect(layer(view, "shapes").map(({ count }) => count)).toEqual([20]);
     view.dispose();
     expect(layer(view, "shapes")).toEqual([]);
+  });
+
+  test("shows the axes of joints, and their limits where they stop a body", () => {
+    const marksOf = (joint) => {
+      const bodies = [{ name: "bob", position: [0, 1, 0], colliders: [box(0.5, 0.5, 0.5)] }];
+      const world = loadScene({ version: 1, bodies, joints: [{ b: "bob", anchor: [0, 0, 0], ...joint }] });
+      const poses = new Poses(world);
+      poses.read(1);
+      return drawJointAxes(world, poses).map(({ vertices }) =>
+        Array.from({ length: vertices.length / 3 }, (_, at) => new THREE.Vector3().fromArray(vertices, 3 * at)),
+      );
+    };
+    const rangeOf = (values) => [Math.min(...values), Math.max(...values)];
+    const close = (values) => values.map((value) => expect.closeTo(value, 9));
+    const Z = new THREE.Vector3(0, 0, 1);
+
+    const [axis, sector, [, needle]] = marksOf({ type: "revolute", axis: [0, 0, 1], limits: [-0.25, 1] });
+    expect(axis.map((end) => end.normalize().z)).toEqual(close([-1, 1]));
+    const angles = sector.slice(1, -1).map((point) => Math.atan2(needle.clone().cross(point).z, needle.dot(point)));
+    expect(rangeOf(angles)).toEqual(close([-0.25, 1]));
+
+    const [rail, stops] = marksOf({ type: "prismatic", axis: [0, 0, 1], limits: [-2, 3] });
+    expect([rail, stops].map((points) => rangeOf(points.map(({ z }) => z)))).toEqual([close([-2, 3]), close([-2, 3])]);
+
+    const [, cone] = marksOf({ type: "cone-twist", axis: [0, 0, 1], swing: 0.6, twist: [0, 0] });
+    const rim = cone.filter((point) => point.length() > 1e-9);
+    expect(rangeOf(rim.map((point) => point.angleTo(Z)))).toEqual(close([0.6, 0.6]));
+    expect([marksOf({ type: "spherical" }), marksOf({ type: "weld" })].flat(2)).toEqual([]);
   });
 
   test("shows joints, contacts, boxes, sleep and objects", () => {

@@ -15,6 +15,7 @@ import {
 } from "@trunnion/core";
 import { Matrix4, Vector3 } from "three";
 import type { Poses } from "../poses.js";
+import { Sketch } from "./sketch.js";
 
 // The layers that show what the engine holds besides shapes, each as drawings.
 
@@ -23,39 +24,31 @@ const [STEEL, BRASS, CONTACT, BOUND] = [0xdde3ec, 0xffd166, 0xff3b5c, 0x6ee7b7];
 const THICKEST = 0.4;
 const LINEAR_AXES = 0b111 << JointAxis.linear;
 
-/** Gathers the vertices of a drawing, each with a radius. */
-class Sketch {
-  private readonly vertices: number[] = [];
-  private readonly radii: number[] = [];
-
-  add(radius: number, ...points: readonly number[][]): void {
-    for (const point of points) {
-      this.vertices.push(...point);
-      this.radii.push(radius);
-    }
-  }
-
-  drawing(kind: Drawing["kind"], color: number): Drawing {
-    return { kind, vertices: Float64Array.from(this.vertices), radius: this.radii, color };
+/** The joints that are drawn, each with the rows of its two bodies, and of those among them that can move. */
+export function* shownJoints(world: World): Generator<{ row: number; sides: number[]; moving: number[] }> {
+  const { joints, bodies } = world.service(STATE);
+  const { flags, bodyA, bodyB, geared, owner } = joints.columns;
+  const bodyFlags = bodies.columns.flags;
+  for (let row = 0; row < joints.count; row++) {
+    const isShown = (flags[row] & (JointFlag.alive | JointFlag.link)) === JointFlag.alive;
+    if (!isShown || geared[2 * row] !== NONE || owner[row] !== 0) continue;
+    const sides = [bodyA[row], bodyB[row]];
+    if (sides.some((body) => bodyFlags[body] & (BodyFlag.disabled | BodyFlag.diverged))) continue;
+    yield { row, sides, moving: sides.filter((body) => !(bodyFlags[body] & BodyFlag.static)) };
   }
 }
 
 /** A ball at each anchor, a rod from it to each moving body, and a rod between anchors that may part. */
 export function drawJoints(world: World, poses: Poses): Drawing[] {
   const { joints, bodies } = world.service(STATE);
-  const { flags, bodyA, bodyB, frameA, frameB, geared, locked, owner } = joints.columns;
-  const { id, thickness, localCenter, flags: bodyFlags } = bodies.columns;
+  const { frameA, frameB, locked } = joints.columns;
+  const { id, thickness, localCenter } = bodies.columns;
   const [anchors, rods, matrix, point] = [new Sketch(), new Sketch(), new Matrix4(), new Vector3()];
   const place = (body: number, local: Float64Array, at: number): number[] => {
     point.fromArray(local, at);
     return (body === WORLD_BODY ? point : point.applyMatrix4(poses.matrix({ id: id[body] }, matrix))).toArray();
   };
-  for (let row = 0; row < joints.count; row++) {
-    const isShown = (flags[row] & (JointFlag.alive | JointFlag.link)) === JointFlag.alive;
-    if (!isShown || geared[2 * row] !== NONE || owner[row] !== 0) continue;
-    const sides = [bodyA[row], bodyB[row]];
-    if (sides.some((body) => bodyFlags[body] & (BodyFlag.disabled | BodyFlag.diverged))) continue;
-    const moving = sides.filter((body) => !(bodyFlags[body] & BodyFlag.static));
+  for (const { row, sides, moving } of shownJoints(world)) {
     const size = Math.min(THICKEST, ...moving.map((body) => thickness[body] || Infinity));
     const ends = [place(sides[0], frameA, 7 * row), place(sides[1], frameB, 7 * row)];
     anchors.add(0.25 * size, ends[0]);

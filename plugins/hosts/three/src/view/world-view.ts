@@ -3,6 +3,7 @@ import { Group } from "three";
 import { Poses } from "../poses.js";
 import { lookOf, paletteColor } from "./colors.js";
 import { DrawingView } from "./drawing-view.js";
+import { drawJointAxes } from "./joint-axes.js";
 import { drawBoxes, drawContacts, drawJoints } from "./overlays.js";
 import { ShapeView } from "./shape-view.js";
 
@@ -14,6 +15,8 @@ export interface Layers {
   objects: boolean;
   /** Anchors, and rods to their bodies. Joints that an object owns are left to it. [true] */
   joints: boolean;
+  /** The axes that those joints leave free, and their limits. [false] */
+  axes: boolean;
   /** Points of contact and their normals. [false] */
   contacts: boolean;
   /** The boxes of the broad phase. [false] */
@@ -34,11 +37,25 @@ export class WorldView extends Group {
   readonly #shapes: ShapeView;
   readonly #objects = new Group();
   readonly #objectViews = new Map<WorldObject, DrawingView>();
-  readonly #overlays = { joints: new DrawingView(), contacts: new DrawingView(), boxes: new DrawingView() };
+  readonly #overlays = {
+    joints: new DrawingView(),
+    axes: new DrawingView(),
+    contacts: new DrawingView(),
+    boxes: new DrawingView(),
+  };
 
   constructor(world: World, show: Partial<Layers> = {}) {
     super();
-    this.show = { shapes: true, objects: true, joints: true, contacts: false, boxes: false, sleep: false, ...show };
+    this.show = {
+      shapes: true,
+      objects: true,
+      joints: true,
+      axes: false,
+      contacts: false,
+      boxes: false,
+      sleep: false,
+      ...show,
+    };
     this.#world = world;
     this.#poses = new Poses(world);
     this.#shapes = new ShapeView(world);
@@ -50,12 +67,13 @@ export class WorldView extends Group {
   /** Catches up with the world. `alpha` is what `world.advance` returned; it applies to shapes and joints. */
   update(alpha = 1): void {
     const { show } = this;
-    const { joints, contacts, boxes } = this.#overlays;
+    const { joints, axes, contacts, boxes } = this.#overlays;
     this.#poses.read(alpha);
     if (show.shapes) this.#shapes.update(this.#poses, show.sleep);
     else this.#shapes.flush();
     this.#showObjects(show.objects ? this.#world.objects : []);
     joints.show(show.joints ? drawJoints(this.#world, this.#poses) : []);
+    axes.show(show.axes ? drawJointAxes(this.#world, this.#poses) : []);
     contacts.show(show.contacts ? drawContacts(this.#world) : []);
     boxes.show(show.boxes ? drawBoxes(this.#world) : []);
   }
