@@ -2,6 +2,7 @@ import { parse, type Scene, TrunnionError, type World } from "@trunnion/core";
 import * as v from "valibot";
 import { openContainer } from "./file/container.js";
 import { animate, buildModel, type Model, type ReadOptions } from "./scene/build.js";
+import { type BodyKeyframes, keyframesOf } from "./scene/keyframes.js";
 import type { GltfWarning } from "./warnings.js";
 
 /** What a glTF file comes to. Each body, collider and joint has the index of its node in `extras.node`. */
@@ -14,6 +15,8 @@ export interface GltfScene {
    * @returns A function that ends that.
    */
   animate(world: World): () => void;
+  /** The same animations as keyframes for a stage, by the names of the bodies that they move. */
+  keyframes(fps: number): Map<string, BodyKeyframes>;
 }
 
 /** Also says how {@link parseGltf} reaches beyond the bytes that it is given. */
@@ -45,7 +48,12 @@ export async function parseGltf(bytes: Uint8Array, options: GltfOptions = {}): P
   const { colliders, dynamic } = parse(optionsSchema, options, "");
   if (dynamic?.length && !colliders) throw new TrunnionError("invalid-value", "dynamic", 'needs "colliders"');
   const model = await buildModel(await openContainer(bytes, options.readBuffer), options);
-  const read: GltfScene = { scene: model.scene, warnings: model.warnings, animate: (world) => animate(model, world) };
+  const read: GltfScene = {
+    scene: model.scene,
+    warnings: model.warnings,
+    animate: (world) => animate(model, world),
+    keyframes: (fps) => keyframesOf(model, fps),
+  };
   models.set(read, model);
   return read;
 }

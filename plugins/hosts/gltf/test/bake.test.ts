@@ -262,3 +262,24 @@ test("a baker refuses what it cannot record", async () => {
   expect(() => baker.record(createWorld())).toThrow("has finished");
   await expect(createBaker({ input: { scene: { version: 1 } } })).rejects.toThrow("input: expected");
 });
+
+test("animations become the fewest keyframes, in the frame of the dynamic body that carries them", async () => {
+  const nodes = [
+    khr({ motion: {} }, { name: "cart", translation: [5, 0, 0], children: [1] }),
+    khr({ motion: { isKinematic: true } }, { name: "lift" }),
+  ];
+  const file = khrFile(nodes, {
+    animations: [
+      { channels: [{ sampler: 0, target: { node: 1, path: "translation" } }], samplers: [{ input: 0, output: 1 }] },
+    ],
+    ...accessorsOf(["SCALAR", [0.5, 1, 2]], ["VEC3", [0, 1, 0, 0, 3, 0, 0, 3, 0]]),
+  });
+  const position = [
+    [0, 1],
+    [5, 1],
+    [10, 3],
+  ].map(([frame, y]) => ({ frame, value: [0, y, 0] }));
+  expect([...(await loadFile(file)).input.keyframes(10)]).toEqual([
+    ["lift", { parent: "cart", keys: { position, rotation: [{ frame: 0, value: [0, 0, 0, 1] }] } }],
+  ]);
+});

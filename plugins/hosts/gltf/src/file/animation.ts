@@ -80,6 +80,11 @@ export class Animation {
     return animation;
   }
 
+  /** The time of the last key (s). */
+  get duration(): number {
+    return [...this.curves.values()].reduce((last, { times }) => Math.max(last, times[times.length - 1]), 0);
+  }
+
   /** Where a node is in its parent after so many seconds. */
   local({ index, local }: SceneNode, time: number): Placement {
     const [position, rotation, scale] = [...WIDTHS.keys()].map((path) => {
