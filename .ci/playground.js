@@ -225,6 +225,89 @@ check("dropped files open, a bad one is refused by its field, and names stay tex
   await opened("ball.gltf");
 });
 
+/** Drags the handle at a point of the world along its X arrow. */
+async function dragHandle(point) {
+  await nextFrame();
+  const [[x, y], [farX, farY]] = [await onScreen(point), await onScreen([point[0] + 1, point[1], point[2]])];
+  const along = (pixels) => [x + pixels, y + (pixels * (farY - y)) / (farX - x)];
+  await page.mouse.move(...along(14));
+  await page.mouse.down();
+  await page.mouse.move(...along(34));
+  await page.mouse.up();
+  await page.waitForFunction(() => !stage.handles.isDragged);
+}
+
+async function save() {
+  const [download] = await Promise.all([page.waitForEvent("download"), page.click("#save")]);
+  await download.saveAs(join(folder, download.suggestedFilename()));
+  return join(folder, download.suggestedFilename());
+}
+
+check("handles move a body and set its velocity and spin, and the saved scene runs as the page does", async () => {
+  await visit("scene=drop");
+  const crate = async () => (await inWorlds((world) => world.toScene().bodies.find(({ name }) => name === "crate")))[0];
+  const { position: before } = await crate();
+  await page.click("#edit");
+  await page.mouse.click(...(await onScreen(before)));
+  await dragHandle(before);
+  const { position } = await crate();
+  assert.ok(position[0] > before[0] + 0.1 && Math.abs(position[1] - before[1]) < 1e-3, `position: ${position}`);
+  await page.click("#outset >> text=Velocity");
+  await dragHandle(position);
+  for (const [label, text] of Object.entries({ "Spin y": "3", "Move y": "9" })) {
+    await page.getByLabel(label).fill(text);
+    await page.keyboard.press("Enter");
+  }
+  await page.click("#undo");
+  const { velocity, angularVelocity, position: kept } = await crate();
+  assert.deepEqual([velocity[0] > 0.5, angularVelocity[1], kept], [true, 3, position]);
+  const file = await save();
+  await step(20);
+  assert.deepEqual(await inWorlds((world) => world.hash()), [trunnion("run", file, "--steps", "20").hash]);
+});
+
+check("a stage is scrubbed on its timeline, keeps the frames that an edit spares, and is saved", async () => {
+  await visit("scene=stage-wrecking-ball");
+  const ball = async () => (await inWorlds((world) => world.body("wall-ball").position))[0];
+  const cached = () => page.evaluate(() => playground.run.cached);
+  const { width } = await page.locator("#tracks").boundingBox();
+  const scrub = async (frame) => {
+    await page.click("#tracks", { position: { x: (width * frame) / 300, y: 10 } });
+    await page.locator(".status", { hasText: `Frame ${frame} of 300` }).waitFor();
+  };
+  const raised = await ball();
+  await scrub(30);
+  assert.ok((await ball())[1] < raised[1] - 0.3);
+  await page.click("#edit");
+  assert.deepEqual([await ball(), await cached()], [raised, 30]);
+  await page.mouse.click(...(await onScreen(raised)));
+  await page.getByLabel("Velocity x").fill("2");
+  await page.keyboard.press("Enter");
+  assert.equal(await cached(), 20);
+  await scrub(30);
+  assert.ok((await ball())[0] > 0.5);
+  assert.deepEqual(JSON.parse(readFileSync(await save(), "utf8")).objects.at(-1).velocity, [2, 0, 0]);
+  await page.click("#free");
+  assert.equal(await cached(), 0);
+});
+
+check("the chimes are heard while they play", async () => {
+  await visit("scene=chimes");
+  await page.evaluate(() => {
+    const { start } = AudioBufferSourceNode.prototype;
+    AudioBufferSourceNode.prototype.start = function (when) {
+      const peak = Math.max(...this.buffer.getChannelData(0).map(Math.abs));
+      if (this.context.state === "running") globalThis.loudest = Math.max(globalThis.loudest ?? 0, peak);
+      start.call(this, when);
+    };
+  });
+  await page.click("#play");
+  await page.waitForFunction(() => globalThis.loudest > 0.01);
+  await page.click("#sound");
+  await page.click("#play");
+  assert.equal(await page.getAttribute("#sound", "aria-pressed"), "false");
+});
+
 check("the static build runs from a folder of another site", async () => {
   writeFileSync(join(folder, "mine.json"), JSON.stringify({ version: 1, bodies: [{ name: "mine" }] }));
   const flags = ["--plugin", PLUGIN, "--integrator", "buoyant", "--out", join(folder, "docs/play")];

@@ -1,16 +1,21 @@
 import type { SiteSetup } from "../site.js";
+import { Editor } from "./editor.js";
 import { readAddress, writeAddress } from "./model/address.js";
 import { loadCatalog, sourceOfFile } from "./model/catalog.js";
 import { messageOf } from "./model/run.js";
+import { StageSession } from "./model/stage-session.js";
 import { Playground } from "./playground.js";
 import { Stage } from "./stage/stage.js";
 import { byId, notify } from "./ui/dom.js";
+import { mountEditing } from "./ui/editing.js";
 import { mountKeyboard } from "./ui/keyboard.js";
 import { mountPanel } from "./ui/panel.js";
 import { mountPanes } from "./ui/panes.js";
 import { mountPlots } from "./ui/plots.js";
 import { mountPointer } from "./ui/pointer.js";
 import { mountScenes } from "./ui/scenes.js";
+import { mountSheet } from "./ui/sheet.js";
+import { mountSpeaker } from "./ui/speaker.js";
 import { mountTransport } from "./ui/transport.js";
 
 /** A longer wait between frames, as in a hidden tab, is not made up for (s). */
@@ -20,23 +25,27 @@ const LONGEST_FRAME = 0.1;
 function mountStage(playground: Playground): Stage {
   let isRequested = false;
   let lastFrame: number | undefined;
+  const isBusy = (): boolean => playground.session instanceof StageSession && playground.session.isBusy;
   const frame = (now: number): void => {
     const { session, paused, speed, shown, selected } = playground;
     if (!paused) {
       session.play(speed * Math.min((now - (lastFrame ?? now)) / 1000, LONGEST_FRAME));
       playground.announce("frame");
+    } else if (isBusy()) {
+      (session as StageSession).work();
+      playground.announce("frame");
     }
     lastFrame = paused ? undefined : now;
     isRequested = false;
     stage.draw(session, shown, !paused, selected);
-    if (!paused) request();
+    if (!paused || isBusy()) request();
   };
   const request = (): void => {
     if (!isRequested) requestAnimationFrame(frame);
     isRequested = true;
   };
   const stage = new Stage(byId("canvas"), byId("panes"), request);
-  playground.on("scene", () => stage.camera.frame(playground.session.source, playground.session.runs[0].world));
+  playground.on("scene", () => stage.camera.frame(playground.session.source, playground.session.runs[0]));
   playground.on("session", () => stage.open(playground.session));
   playground.on("frame", request);
   return stage;
@@ -46,10 +55,11 @@ async function main(): Promise<void> {
   const setup: SiteSetup = await (await fetch("setup.json")).json();
   const playground = new Playground(await loadCatalog(setup), notify);
   if (setup.file) playground.sources = [sourceOfFile(setup.scene ?? "", setup.file), ...playground.sources];
-  const stage = mountStage(playground);
-  for (const mount of [mountScenes, mountPanes, mountPanel, mountTransport, mountPlots]) mount(playground);
-  mountPointer(playground, stage);
-  mountKeyboard(playground, stage);
+  const [editor, stage] = [new Editor(playground), mountStage(playground)];
+  for (const mount of [mountScenes, mountPanes, mountPanel, mountTransport, mountPlots, mountSpeaker])
+    mount(playground);
+  mountSheet(playground, editor);
+  for (const mount of [mountPointer, mountEditing, mountKeyboard]) mount(playground, editor, stage);
 
   const visit = (url: string): void => {
     const address = readAddress(new URL(url).hash);
@@ -67,7 +77,7 @@ async function main(): Promise<void> {
   addEventListener("hashchange", ({ newURL }) => visit(newURL));
   visit(location.href);
   // For the browser's console.
-  Object.assign(globalThis, { playground, stage });
+  Object.assign(globalThis, { playground, editor, stage });
 }
 
 main().catch((error: unknown) => {

@@ -1,10 +1,13 @@
-import { quote, suggest } from "@trunnion/core";
+import { quote, type Scene, suggest } from "@trunnion/core";
 import { examples } from "@trunnion/scenes";
+import { isStage, type StageDescription } from "@trunnion/stage";
 import { type Choices, isFieldKey } from "../choices.js";
 import type { Address } from "./model/address.js";
-import type { Catalog, Source } from "./model/catalog.js";
-import { messageOf } from "./model/run.js";
+import { type Catalog, type Source, TEMPLATES } from "./model/catalog.js";
+import { messageOf, type Run } from "./model/run.js";
 import { Session } from "./model/session.js";
+import type { StageRun } from "./model/stage-run.js";
+import { StageSession } from "./model/stage-session.js";
 import type { Shown } from "./stage/stage.js";
 
 const FIRST_SCENE = "pyramid";
@@ -12,6 +15,7 @@ const USUALLY_SHOWN: Shown = {
   shapes: true,
   objects: true,
   joints: true,
+  axes: true,
   paths: true,
   contacts: false,
   boxes: false,
@@ -31,9 +35,9 @@ const layersOn = (shown: Shown): string[] => Object.keys(shown).filter((layer) =
 
 /** The state of the page, and all that a user can do to it. The parts of the page listen to it. */
 export class Playground {
-  /** The files that have been opened, the last first, and then the examples. */
-  sources: readonly Source[] = examples;
-  session!: Session;
+  /** The files that have been opened, the last first, and then the examples and the templates. */
+  sources: readonly Source[] = [...examples, ...TEMPLATES];
+  session!: Session | StageSession;
   /** The view that the panel edits and the camera follows. */
   selected = 0;
   paused = false;
@@ -52,6 +56,11 @@ export class Playground {
     const { session, shown, speed, paused } = this;
     const show = layersOn(shown).join() === layersOn(USUALLY_SHOWN).join() ? undefined : layersOn(shown);
     return { scene: session.source.name, views: this.views, show, speed, paused };
+  }
+
+  /** The selected view. */
+  get run(): Run | StageRun {
+    return this.session.runs[this.selected];
   }
 
   private get views(): Choices[] {
@@ -90,7 +99,25 @@ export class Playground {
   }
 
   restart(): void {
-    this.start(this.session.source, this.views);
+    const { session } = this;
+    if (session instanceof Session) return void this.start(session.source, this.views);
+    session.goTo(0);
+    this.announce("frame");
+  }
+
+  /** Starts again from an edited description of the open scene or stage. If that is refused, the present one stays. */
+  revise(description: Scene | StageDescription): boolean {
+    const { session } = this;
+    const [old, source] = [session.source, { ...session.source, scene: () => description }];
+    const take = (): void => {
+      if (session instanceof StageSession) session.revise(source, description as StageDescription);
+      else this.session = new Session(source, this.views, this.catalog.outside, this.keys);
+    };
+    if (!this.attempt(take)) return false;
+    this.sources = this.sources.map((other) => (other === old ? source : other));
+    this.announce("session");
+    if (session !== this.session) session.dispose();
+    return true;
   }
 
   /** Adds a copy of the selected view. All start again, so that they can be compared. */
@@ -100,10 +127,8 @@ export class Playground {
   }
 
   removeView(index: number): void {
-    const { runs, timeline } = this.session;
-    runs.splice(index, 1)[0].world.dispose();
-    for (const { samples } of timeline.moments) samples.splice(index, 1);
-    this.selected = Math.min(this.selected, runs.length - 1);
+    this.session.removeView(index);
+    this.selected = Math.min(this.selected, this.session.runs.length - 1);
     this.announce("session");
   }
 
@@ -114,8 +139,10 @@ export class Playground {
 
   /** Changes the selected view as it runs. */
   choose(key: string, value: unknown): void {
-    this.attempt(() => this.session.runs[this.selected].choose(key, value));
-    this.announce("setup");
+    const { session, run } = this;
+    this.attempt(() => run.choose(key, value));
+    if (session instanceof StageSession) session.work();
+    this.announce(session instanceof StageSession ? "session" : "setup");
   }
 
   pause(paused = true): void {
@@ -130,10 +157,10 @@ export class Playground {
     this.announce("frame");
   }
 
-  /** Goes to the recorded moment nearest to a time, or to one `offset` moments from that. */
+  /** Goes to the recorded moment or the frame nearest to a time, or to one `offset` from that. */
   seek(time: number, offset = 0): void {
     this.pause();
-    this.attempt(() => this.session.seek(this.session.timeline.nearest(time) + offset));
+    this.attempt(() => this.session.goTo(time, offset));
     this.announce("frame");
   }
 
@@ -149,9 +176,12 @@ export class Playground {
   }
 
   private start(source: Source, views: readonly Choices[]): boolean {
-    const last: Session | undefined = this.session;
+    const last: Session | StageSession | undefined = this.session;
     const begin = (): void => {
-      this.session = new Session(source, views, this.catalog.outside, this.keys);
+      const [description, { outside }] = [source.scene(), this.catalog];
+      this.session = isStage(description)
+        ? new StageSession(source, description, views, outside)
+        : new Session(source, views, outside, this.keys);
     };
     if (!this.attempt(begin, `${source.name}: `)) return false;
     this.selected = Math.min(this.selected, views.length - 1);

@@ -1,11 +1,30 @@
 import type { Plugin, Scene } from "@trunnion/core";
 import type { Example } from "@trunnion/scenes";
+import { chain, dominoes, pile, type StageDescription, wreckingBall } from "@trunnion/stage";
 import type { SiteSetup } from "../../site.js";
 
 /** An example, or a file made to look like one. */
-export type Source = Pick<Example, "name" | "description" | "scene" | "camera" | "follow" | "controls">;
+export interface Source extends Pick<Example, "name" | "description" | "camera" | "follow" | "controls"> {
+  scene(): Scene | StageDescription;
+}
 
-export const sourceOfFile = (name: string, scene: Scene): Source => ({ name, description: "", scene: () => scene });
+export const sourceOfFile = (name: string, scene: Scene | StageDescription): Source => ({
+  name,
+  description: "",
+  scene: () => scene,
+});
+
+/** The templates, as stages to start from. */
+export const TEMPLATES: readonly Source[] = [
+  {
+    name: "stage-wrecking-ball",
+    description: "A stage: the ball is let go at frame 20.",
+    scene: () => wreckingBall({ frame: 20 }),
+  },
+  { name: "stage-dominoes", description: "A stage: dominoes along a path.", scene: () => dominoes() },
+  { name: "stage-chain", description: "A stage: a chain on a hook.", scene: () => chain() },
+  { name: "stage-pile", description: "A stage: boxes and stones fall into a heap.", scene: () => pile() },
+];
 
 /** The plugins that the page can choose from. */
 export interface Catalog {

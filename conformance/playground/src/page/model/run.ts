@@ -1,4 +1,4 @@
-import type { Plugin, World } from "@trunnion/core";
+import type { Plugin, Scene, World } from "@trunnion/core";
 import { loadScene } from "@trunnion/standard";
 import { type Choices, configOf, isFieldKey, withChoice } from "../../choices.js";
 import type { Source } from "./catalog.js";
@@ -19,7 +19,7 @@ export class Run {
     public choices: Choices,
     plugins: readonly Plugin[],
   ) {
-    this.world = loadScene(source.scene(), { ...configOf(choices), plugins, threads: 1 });
+    this.world = loadScene(source.scene() as Scene, { ...configOf(choices), plugins, threads: 1 });
     this.dt = this.world.config.dt;
     this.assignFields(choices);
   }
@@ -32,6 +32,16 @@ export class Run {
   /** How far `time` is into its next step. */
   fractionAt(time: number): number {
     return Math.min(Math.max((time - this.world.time) / this.dt, 0), 1);
+  }
+
+  /** Whether it has an object of a type. */
+  has(type: string): boolean {
+    return this.world.objects.some((object) => object.type === type);
+  }
+
+  /** The worlds that are stepped. A stage has others than the one that is drawn. */
+  simulated(): World[] {
+    return [this.world];
   }
 
   /** Changes the running world. A choice that it refuses changes nothing. */

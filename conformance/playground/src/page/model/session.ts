@@ -9,7 +9,7 @@ import { type Sample, Timeline } from "./timeline.js";
 /** Steps that end this near each other are taken together (s). */
 const SAME_TIME = 1e-9;
 /** The most that a frame spends on steps (ms). A scene that needs more runs slow, and the page stays alive. */
-const FRAME_BUDGET = 30;
+export const FRAME_BUDGET = 30;
 /** Paths are traced in worlds with no more dynamic bodies than this. */
 const MOST_TRACED = 3;
 
@@ -43,6 +43,11 @@ export class Session {
     this.record();
   }
 
+  /** The time of the last moment that can be gone to. */
+  get end(): number {
+    return this.timeline.end;
+  }
+
   /** Takes the next step that is due in any world, `count` times. */
   step(count = 1): void {
     for (let taken = 0; taken < count && this.due < Infinity; taken++) this.tick();
@@ -69,6 +74,16 @@ export class Session {
       run.restore(snapshot);
       dropHolds(run.world);
     }
+  }
+
+  /** Goes to the moment nearest to a time, or to one `offset` moments from that. */
+  goTo(time: number, offset = 0): void {
+    this.seek(this.timeline.nearest(time) + offset);
+  }
+
+  removeView(index: number): void {
+    this.runs.splice(index, 1)[0].world.dispose();
+    for (const { samples } of this.timeline.moments) samples.splice(index, 1);
   }
 
   dispose(): void {

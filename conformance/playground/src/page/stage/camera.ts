@@ -2,6 +2,8 @@ import type { World } from "@trunnion/core";
 import { type Box3, PerspectiveCamera, Quaternion, Vector3 } from "three";
 import { OrbitControls } from "three/addons/controls/OrbitControls.js";
 import type { Source } from "../model/catalog.js";
+import type { Run } from "../model/run.js";
+import { StageRun } from "../model/stage-run.js";
 import { boundsOf, placeOf, upOf } from "./framing.js";
 
 const FIELD_OF_VIEW = 40;
@@ -35,8 +37,8 @@ export class Camera {
   }
 
   /** Goes to where a scene asks for it, or else to where all that moves is seen. */
-  frame({ camera }: Source, world: World): void {
-    const { lens } = this;
+  frame({ camera }: Source, run: Run | StageRun): void {
+    const [{ lens }, { world }] = [this, run];
     lens.up.copy(upOf(world));
     this.upright.setFromUnitVectors(new Vector3(0, 1, 0), lens.up);
     // The controls read the camera's up only when they are made.
@@ -48,7 +50,7 @@ export class Camera {
       lens.position.fromArray(camera.position);
       this.target.fromArray(camera.target);
     } else {
-      this.enclose(boundsOf(world));
+      this.enclose(boundsOf(world, run instanceof StageRun ? run.stage.systems : world.objects));
     }
     this.orbit.update();
     this.followed = undefined;

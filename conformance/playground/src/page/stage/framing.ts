@@ -1,4 +1,4 @@
-import { Box as BoxLayout, ColliderFlag, SHAPE_LIBRARY, STATE, type World } from "@trunnion/core";
+import { Box as BoxLayout, ColliderFlag, SHAPE_LIBRARY, STATE, type World, type WorldObject } from "@trunnion/core";
 import { Box3, Vector3 } from "three";
 
 /** A static collider is part of the picture unless it is this many times as large as all that moves. */
@@ -24,11 +24,11 @@ function colliderBoxes(world: World, fixed: boolean): Box3[] {
 }
 
 /** The box round all that moves, its anchors, the lesser static things, and the ground beneath. */
-export function boundsOf(world: World): Box3 {
+export function boundsOf(world: World, objects: readonly Pick<WorldObject, "draw">[]): Box3 {
   const bounds = new Box3();
   const sizeOf = (box: Box3): number => box.getSize(new Vector3()).length();
   for (const box of colliderBoxes(world, false)) bounds.union(box);
-  for (const { vertices } of world.objects.flatMap((object) => object.draw())) {
+  for (const { vertices } of objects.flatMap((object) => object.draw())) {
     bounds.union(new Box3().setFromArray(vertices));
   }
   for (const { anchor, anchorA = anchor } of world.joints) if (anchorA) bounds.expandByPoint(new Vector3(...anchorA));

@@ -35,6 +35,7 @@ function showTabs(playground: Playground): void {
 function mountLayers(playground: Playground): void {
   const buttons = (Object.keys(playground.shown) as (keyof Shown)[]).map((layer) => {
     const button = element("button", {}, layer);
+    button.dataset.layer = layer;
     button.onclick = () => {
       playground.shown[layer] = !playground.shown[layer];
       playground.announce("setup");
@@ -65,7 +66,7 @@ export function mountPanel(playground: Playground): void {
   };
   playground.on("setup", () => {
     showTabs(playground);
-    const sections = sectionsOf(playground.session.runs[playground.selected].world, playground.catalog.all);
+    const sections = sectionsOf(playground.run.world, playground.catalog.all);
     const fields = sections.flatMap((section) => section.fields);
     for (const { key, value } of fields) values[key] = value;
     // The controls are made anew only when they are others, so that the one in use keeps the focus.

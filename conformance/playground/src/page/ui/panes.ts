@@ -1,14 +1,17 @@
 import { LETTERS } from "../model/address.js";
 import type { Run } from "../model/run.js";
+import { StageRun } from "../model/stage-run.js";
 import type { Playground } from "../playground.js";
 import { byId, element, tinted } from "./dom.js";
 
 const USUAL_HELP = "Drag a body to throw it · Shift-click fires a ball · Drag the air to orbit";
 
+const STAGE_HELP = "Drag the timeline to scrub · Edit sets how an object starts · Drag the air to orbit";
+
 const counted = (count: number, one: string, many = `${one}s`): string => `${count} ${count === 1 ? one : many}`;
 
 /** The solver and its effort, and whatever else has been chosen. */
-function titleOf({ world, choices }: Run): [string, string] {
+function titleOf({ world, choices }: Run | StageRun): [string, string] {
   const { solver, substeps } = world.config;
   const rest = Object.entries(choices)
     .filter(([key]) => !["solver", "substeps", "solver.iterations"].includes(key))
@@ -20,14 +23,20 @@ function titleOf({ world, choices }: Run): [string, string] {
   return [solver.use, [counted(substeps, "substep"), ...iterations, ...rest].join(" · ")];
 }
 
-function troubleOf({ world, fault }: Run): string {
-  if (fault !== undefined) return `Stopped: ${fault}`;
-  const diverged = world.bodies.filter((body) => body.diverged).length;
+function troubleOf(run: Run | StageRun): string {
+  if (run.fault !== undefined) return `Stopped: ${run.fault}`;
+  const diverged = (run instanceof StageRun ? run.stage.objects : run.world.bodies).filter(
+    (body) => body.diverged,
+  ).length;
   return diverged > 0 ? `${counted(diverged, "body", "bodies")} diverged` : "";
 }
 
-function statusOf({ world }: Run): string {
-  const { bodies, awakeBodies, contacts } = world.stats;
+function statusOf(run: Run | StageRun): string {
+  if (run instanceof StageRun) {
+    const { frame, frames, objects, simulations } = run.stage;
+    return `Frame ${frame} of ${frames} · ${counted(objects.length, "object")} · ${counted(simulations.length, "simulation")}`;
+  }
+  const { bodies, awakeBodies, contacts } = run.world.stats;
   return `${counted(bodies, "body", "bodies")} · ${awakeBodies} awake · ${counted(contacts, "contact")}`;
 }
 
@@ -50,7 +59,7 @@ export function mountPanes(playground: Playground): void {
       );
     panes.dataset.count = String(runs.length);
     panes.replaceChildren(...runs.map((_, view) => tinted(paneOf(view), view)));
-    byId("help").textContent = source.controls?.help ?? USUAL_HELP;
+    byId("help").textContent = source.controls?.help ?? (runs[0] instanceof StageRun ? STAGE_HELP : USUAL_HELP);
   });
   playground.on("setup", () => {
     for (const [view, run] of playground.session.runs.entries()) {

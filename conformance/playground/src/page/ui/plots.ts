@@ -1,4 +1,5 @@
 import UPlot from "uplot";
+import { Session } from "../model/session.js";
 import type { Sample } from "../model/timeline.js";
 import type { Playground } from "../playground.js";
 import { byId, element, tinted, VIEW_COLORS } from "./dom.js";
@@ -58,6 +59,7 @@ function mountPlot(playground: Playground, quantity: Quantity): void {
   new ResizeObserver(() => plot.setSize({ width: area.clientWidth, height: area.clientHeight })).observe(area);
   let drawn = -Infinity;
   playground.on("frame", () => {
+    if (!(playground.session instanceof Session)) return;
     if (!playground.paused && performance.now() < drawn + INTERVAL) return;
     drawn = performance.now();
     const { timeline, time } = playground.session;

@@ -1,11 +1,13 @@
 import { Plane, Vector3 } from "three";
+import type { Editor } from "../editor.js";
 import { type Hold, pick, throwBall } from "../model/hold.js";
+import { StageSession } from "../model/stage-session.js";
 import type { Playground } from "../playground.js";
 import type { Stage } from "../stage/stage.js";
 import { byId } from "./dom.js";
 
 /** Dragging and throwing. Each is done in every view at once, so that they stay comparable. */
-export function mountPointer(playground: Playground, stage: Stage): void {
+export function mountPointer(playground: Playground, editor: Editor, stage: Stage): void {
   const panes = byId("panes");
   let drag: { readonly view: number; readonly plane: Plane; readonly holds: Hold[] } | undefined;
 
@@ -21,6 +23,8 @@ export function mountPointer(playground: Playground, stage: Stage): void {
     const view = stage.viewAt(event);
     if (view < 0 || event.button !== 0 || drag) return;
     if (view !== playground.selected) playground.select(view);
+    // The frames of a stage come from its description alone.
+    if (editor.isActive || playground.session instanceof StageSession) return;
     const worlds = playground.session.runs.map(({ world }) => world);
     const ray = stage.rayAt(event, view);
     const [origin, direction] = [ray.origin.toArray(), ray.direction.toArray()];

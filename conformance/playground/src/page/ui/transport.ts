@@ -20,8 +20,8 @@ export function mountTransport(playground: Playground): void {
     play.ariaLabel = playground.paused ? "Play" : "Pause";
   });
   playground.on("frame", () => {
-    const { time, timeline } = playground.session;
-    Object.assign(scrubber, { max: timeline.end, value: time });
+    const { time, end } = playground.session;
+    Object.assign(scrubber, { max: end, value: time });
     byId("time").textContent = `${time.toFixed(2)} s`;
   });
 }
