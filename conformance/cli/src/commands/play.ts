@@ -7,7 +7,8 @@ import { type Command, Option } from "commander";
 import { readFlagNumber } from "../input/arguments.js";
 import { addConfigFlags, type ConfigFlags } from "../input/config-flags.js";
 import { resolveModule } from "../input/plugin-modules.js";
-import { addModelFlags, applyFlags, type ModelFlags, readScene, SCENE_HELP } from "../input/scene-argument.js";
+import { addModelFlags, applyFlags, type ModelFlags, readSceneOrStage, STAGE_HELP } from "../input/scene-argument.js";
+import { applyStageFlags } from "../input/stage-flags.js";
 import { printJson, printLine, printNotice } from "../output/print.js";
 
 const USUAL_PORT = 7420;
@@ -32,18 +33,22 @@ function fieldChoices({ objects = [] }: Scene, assignments: readonly string[] = 
 /** Loads the scene once here, so that bad input is refused in the terminal and not in the page. */
 async function setupOf(argument: string | undefined, flags: PlayFlags): Promise<SiteSetup> {
   const { choicesOf } = await import("@trunnion/playground");
-  const { scene, config } = await applyFlags(
-    argument === undefined ? { version: 1 } : await readScene(argument, flags),
-    flags,
-  );
-  const { threads = 1, ...rest } = config;
-  loadScene(scene, rest).dispose();
+  const input = argument === undefined ? { scene: { version: 1 } as const } : await readSceneOrStage(argument, flags);
+  const setup = "stage" in input ? await applyStageFlags(input.stage, flags) : await applyFlags(input.scene, flags);
+  const { threads = 1, ...rest } = setup.config;
+  if ("stage" in setup) (await import("@trunnion/stage")).loadStage(setup.stage, { config: rest }).dispose();
+  else loadScene(setup.scene, rest).dispose();
   if (threads !== 1) printNotice("note: the playground steps each world on one thread, with the same results");
   const plugins = await Promise.all((flags.plugin ?? []).map(resolveModule));
-  if (argument === undefined || examples.some(({ name }) => name === argument)) {
-    return { scene: argument, choices: { ...choicesOf(rest), ...fieldChoices(scene, flags.set) }, plugins };
+  if ("scene" in setup && (argument === undefined || examples.some(({ name }) => name === argument))) {
+    return { scene: argument, choices: { ...choicesOf(rest), ...fieldChoices(setup.scene, flags.set) }, plugins };
   }
-  return { scene: basename(argument), file: scene, choices: choicesOf(rest), plugins };
+  return {
+    scene: basename(argument ?? ""),
+    file: "stage" in setup ? setup.stage : setup.scene,
+    choices: choicesOf(rest),
+    plugins,
+  };
 }
 
 const refusing =
@@ -78,8 +83,8 @@ async function play(argument: string | undefined, flags: PlayFlags): Promise<voi
 export function addPlay(program: Command): void {
   const command = program
     .command("play")
-    .description("serve the playground, which runs a scene under up to four configs side by side")
-    .argument("[scene]", SCENE_HELP)
+    .description("serve the playground, which runs a scene or a stage under up to four configs side by side")
+    .argument("[scene]", STAGE_HELP)
     .option("--port <number>", `the port on 127.0.0.1; 0 is any free one (default: ${USUAL_PORT} if it is free)`)
     .addOption(new Option("--out <folder>", "write it as static files instead").conflicts("port"))
     .option("--json", "print one JSON document");

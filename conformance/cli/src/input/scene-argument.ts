@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { quote, type Scene, suggest, TrunnionError } from "@trunnion/core";
 import type { GltfScene, ReadOptions } from "@trunnion/gltf";
 import { examples } from "@trunnion/scenes";
+import type { StageDescription } from "@trunnion/stage";
 import { type Command, Option } from "commander";
 import { printNotice } from "../output/print.js";
 import { collect } from "./arguments.js";
@@ -10,6 +11,9 @@ import { type ConfigFlags, configOf } from "./config-flags.js";
 
 /** The help of a command's scene argument. */
 export const SCENE_HELP = "a .json, .gltf or .glb file, or the name of an example";
+
+/** That of a command that also takes a stage. */
+export const STAGE_HELP = "a scene or a stage in a .json file, a .gltf or .glb file, or the name of an example";
 
 /** The flags that give physics to a glTF model that has none. */
 export type ModelFlags = Pick<ReadOptions, "colliders" | "dynamic">;
@@ -37,11 +41,11 @@ async function readGltfFile(path: string, options: ReadOptions): Promise<Input> 
 }
 
 /** What an argument names. Warnings go to standard error. `animated` is for a command that follows a file's animation. */
-export async function readInput(
+export async function readSceneOrStage(
   argument: string,
   { colliders, dynamic }: ModelFlags,
   animated = false,
-): Promise<Input> {
+): Promise<Input | { readonly stage: StageDescription }> {
   if (dynamic && !colliders) throw new TrunnionError("invalid-value", "--dynamic", "needs --colliders");
   if (/\.(gltf|glb)$/i.test(argument)) return readGltfFile(argument, { colliders, dynamic, animated });
   if (colliders) throw new TrunnionError("invalid-value", "--colliders", "is for a .gltf or .glb file");
@@ -49,7 +53,8 @@ export async function readInput(
   if (example) return { scene: example.scene() };
   if (/[./\\]/.test(argument) || existsSync(argument)) {
     const { readSceneFile } = await import("./scene-file.js");
-    return { scene: await readSceneFile(argument) };
+    const scene = await readSceneFile(argument);
+    return "stage" in scene ? { stage: scene as unknown as StageDescription } : { scene };
   }
   const names = examples.map(({ name }) => name);
   throw new TrunnionError(
@@ -57,6 +62,13 @@ export async function readInput(
     "",
     `no file or example is called ${quote(argument)}${suggest(argument, names)}`,
   );
+}
+
+/** As {@link readSceneOrStage}, for a command that takes no stage. */
+export async function readInput(argument: string, flags: ModelFlags, animated = false): Promise<Input> {
+  const input = await readSceneOrStage(argument, flags, animated);
+  if ("scene" in input) return input;
+  throw new TrunnionError("invalid-file", argument, "is a stage, which only `bake` and `play` take");
 }
 
 /** The scene that an argument names. */
