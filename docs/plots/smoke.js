@@ -1,4 +1,4 @@
-import { cavity, GHIA, vortex } from "../../plugins/systems/smoke/test/cases.js";
+import { cavity, GHIA, vortex } from "./cases/smoke.js";
 import { writePlot } from "./plot.js";
 
 const { u, v } = cavity();

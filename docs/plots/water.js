@@ -1,4 +1,4 @@
-import { channel, dam, hump, ritter, SPEED } from "../../plugins/systems/water/test/cases.js";
+import { channel, dam, hump, ritter, SPEED } from "./cases/water.js";
 import { writePlot } from "./plot.js";
 
 const profile = (value) => Array.from({ length: 201 }, (_, index) => [index / 10, value(index / 10)]);

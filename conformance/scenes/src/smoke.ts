@@ -3,7 +3,7 @@ import { box, type Example, ground, round, sphere } from "./parts.js";
 export const plume: Example = {
   name: "smoke",
   description: "Hot smoke rises from a brazier, parts round a ball and is stirred by a paddle.",
-  camera: { position: [2.2, 2.1, 4.4], target: [0, 1.5, 0] },
+  camera: { position: [2.4, 2.1, 4.8], target: [0, 1.35, 0] },
   scene: () => ({
     version: 1,
     bodies: [
@@ -42,12 +42,19 @@ export const plume: Example = {
 
 export const windTunnel: Example = {
   name: "wind-tunnel",
-  description: "Streaks of smoke show the vortices that a cylinder sheds at a Reynolds number of 200.",
-  camera: { position: [0.3, 1.5, 4.2], target: [0, 1, 0] },
+  description: "Streaks of smoke show the vortices that a cylinder sheds at Re 200.",
+  camera: { position: [0.2, 1.3, 3.2], target: [0, 1, 0] },
   scene: () => ({
     version: 1,
     bodies: [
       ground(),
+      {
+        name: "backdrop",
+        type: "static",
+        position: [0, 1, -0.2],
+        colliders: [box([2.2, 1, 0.05])],
+        extras: { color: "#10141c" },
+      },
       {
         name: "cylinder",
         type: "static",
@@ -64,7 +71,7 @@ export const windTunnel: Example = {
         resolution: 128,
         viscosity: 0.0013,
         walls: { minX: { velocity: [1, 0, 0] }, minY: "slip", maxY: "slip", minZ: "slip", maxZ: "slip" },
-        sources: [0.5, 0.72, 0.94, 1.1, 1.3, 1.5].map((y) => ({ position: [-1.9, y, 0], radius: 0.03 })),
+        sources: [0.5, 0.92, 1.12, 1.5].map((y) => ({ position: [-1.9, y, 0], radius: 0.025, density: 3 })),
       },
     ],
   }),

@@ -49,7 +49,7 @@ function bank(name: string, position: Vec3, collider: ColliderDescription): Body
 
 export const pond: Example = {
   name: "water",
-  description: "A capsized boat rights itself in a pool, while a crate, a log and a ball splash in and a stone sinks.",
+  description: "A capsized boat rights itself in a pool, as things splash in and a stone sinks.",
   camera: { position: [3.5, 4.6, 7], target: [0, 0.4, 0] },
   scene: () => ({
     version: 1,

@@ -1,7 +1,7 @@
 import { createWorld } from "trunnion";
 import { describe, expect, test } from "vitest";
+import { cavity, GHIA, STILL, square, vortex, walled } from "../../../../docs/plots/cases/smoke.js";
 import { error, mean, run } from "../../../kits/points/test/support.js";
-import { cavity, GHIA, STILL, square, vortex, walled } from "./cases.js";
 
 const G = 9.81;
 const CUBE = { min: [-1, -1, -1], max: [1, 1, 1] };

@@ -1,7 +1,7 @@
 import { createWorld, loadScene } from "trunnion";
 import { describe, expect, test } from "vitest";
+import { walled } from "../../../../docs/plots/cases/smoke.js";
 import { along, grid, mean, run } from "../../../kits/points/test/support.js";
-import { walled } from "./cases.js";
 
 const region = { min: [-1, 0, -1], max: [1, 2, 1] };
 const sources = [{ position: [0.05, 0.3, 0], radius: 0.25, temperature: 100 }];

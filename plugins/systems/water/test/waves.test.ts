@@ -1,8 +1,8 @@
 import { createWorld } from "trunnion";
 import { quat } from "trunnion/core";
 import { expect, test } from "vitest";
+import { channel, dam, hump, ritter, SPEED } from "../../../../docs/plots/cases/water.js";
 import { error, run, times } from "../../../kits/points/test/support.js";
-import { channel, dam, hump, ritter, SPEED } from "./cases.js";
 
 const greatest = (numbers) => numbers.reduce((most, value) => Math.max(most, Math.abs(value)), 0);
 
