@@ -58,7 +58,7 @@ test("a puff is carried 30 cells with nine tenths of its peak, and no new extrem
   });
   const before = mean([...air.densities]);
   run(world, 60);
-  // The first-order scheme alone would leave 0.65.
+  // The first-order scheme alone would leave 0.66.
   expect(air.densityAt([1.5, 0.01, 0.01])).toBeGreaterThan(0.9);
   expect(air.densities.every((value) => value >= 0 && value <= 1)).toBe(true);
   expect(error(mean([...air.densities]), before)).toBeLessThan(0.01);
