@@ -54,7 +54,10 @@ test("the puppets follow the caches back and forth, with pieces and broken joint
     simulations: [
       {
         name: "main",
-        joints: [{ type: "rope", b: "pot", anchorA: [0, 2, 0], breakForce: 1 }],
+        joints: [
+          { type: "rope", b: "pot", anchorA: [0, 2, 0], breakForce: 1 },
+          { type: "weld", b: "pot", breakForce: 1 },
+        ],
         systems: [{ type: "destructible", body: "pot", pieces: 4 }],
       },
     ],
@@ -68,7 +71,7 @@ test("the puppets follow the caches back and forth, with pieces and broken joint
     expect(placesOf(run.world.bodies).sort()).toEqual(placesOf(run.stage.bodies).sort());
     return [run.stage.bodies.length, run.world.joints.length];
   };
-  expect([20, 0, 5, 20, 0, 20].map(seen).join(" ")).toBe("5,0 2,1 2,0 5,0 2,1 5,0");
+  expect([20, 0, 5, 20, 0, 20].map(seen).join(" ")).toBe("5,0 2,2 2,0 5,0 2,2 5,0");
   session.play(1 / 30);
   expect(session.frame).toBe(0);
 });

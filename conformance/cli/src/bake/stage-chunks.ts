@@ -1,16 +1,22 @@
-import type { World, WorldObject } from "@trunnion/core";
+import type { World } from "@trunnion/core";
 import type { BakedChunk, BakedObject, BakeFrame } from "@trunnion/gltf";
 import type { Stage, StageSystem } from "@trunnion/stage";
 
 const isDestructible = ({ type }: { readonly type: string }): boolean => type === "destructible";
 
-function withChunks(system: StageSystem, object: WorldObject, stage: Stage): BakedObject {
-  const whole = (object.body as { readonly name?: string } | undefined)?.name;
+interface Destructible {
+  readonly removed: boolean;
+  readonly body?: { readonly name?: string };
+  readonly chunks: readonly BakedChunk[];
+}
+
+function withChunks(system: StageSystem, object: Destructible, stage: Stage): BakedObject {
+  const whole = object.body?.name;
   return {
     ...system,
     extras: stage.objects.find(({ name }) => name === whole)?.extras ?? system.extras,
     get chunks() {
-      return object.removed ? [] : (object.chunks as BakedChunk[]);
+      return object.removed ? [] : object.chunks;
     },
   };
 }
@@ -22,7 +28,7 @@ function withChunks(system: StageSystem, object: WorldObject, stage: Stage): Bak
 export function viewWithChunks(stage: Stage, worlds: () => readonly World[]): () => Omit<BakeFrame, "time"> {
   const originals = worlds().flatMap(({ objects }) => objects.filter(isDestructible));
   const objects: BakedObject[] = stage.systems.map((system) =>
-    isDestructible(system) ? withChunks(system, originals.shift() as WorldObject, stage) : system,
+    isDestructible(system) ? withChunks(system, originals.shift() as unknown as Destructible, stage) : system,
   );
   const keyOf = ({ id, position }: { readonly id: number; readonly position: unknown }): string => `${id} ${position}`;
   return () => {

@@ -162,7 +162,7 @@ describe("WorldView", () => {
     expect([rail, stops].map((points) => rangeOf(points.map(({ z }) => z)))).toEqual([close([-2, 3]), close([-2, 3])]);
 
     const [, cone] = marksOf({ type: "cone-twist", axis: [0, 0, 1], swing: 0.6, twist: [0, 0] });
-    const rim = cone.filter((point) => point.length() > 1e-9);
+    const rim = cone.filter((point) => point.z > 1e-9);
     expect(rangeOf(rim.map((point) => point.angleTo(Z)))).toEqual(close([0.6, 0.6]));
     expect([marksOf({ type: "spherical" }), marksOf({ type: "weld" })].flat(2)).toEqual([]);
   });

@@ -35,12 +35,13 @@ export class Puppets {
     this.world = createWorld({ ...stage.simulations[0]?.world().config, plugins });
     for (const object of stage.objects) this.add(object);
     this.joints = simulations.map(({ joints = [] }) =>
-      joints.map(({ name: _, keys, ...joint }) => {
-        const firsts = Object.entries(keys ?? {}).map(([setting, [{ value }]]) => [setting, value]);
-        const settled = { ...Object.fromEntries(firsts.filter(([setting]) => !/\./.test(`${setting}`))), ...joint };
-        return joint.type === "gear"
-          ? undefined
-          : this.world.addJoint({ ...settled, motor: undefined } as JointDescription);
+      joints.map((given) => {
+        const { name: _, motor: __, keys, ...joint } = given as typeof given & { motor?: unknown };
+        const firsts = Object.entries(keys ?? {})
+          .filter(([setting]) => !setting.includes("."))
+          .map(([setting, [{ value }]]) => [setting, value]);
+        const settled = { ...Object.fromEntries(firsts), ...joint };
+        return joint.type === "gear" ? undefined : this.world.addJoint(settled as JointDescription);
       }),
     );
     if (this.world.joints.length > 0) this.whole = this.world.snapshot({ shapes: false });
