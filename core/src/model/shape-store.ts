@@ -17,6 +17,13 @@ export interface ShapeRecord {
   readonly source: ShapeSource;
   readonly scale: Readonly<Vec3>;
   readonly shape: Shape;
+  /** Of `key`, once it has been needed. */
+  digest?: readonly number[];
+}
+
+function digestOf(record: ShapeRecord): readonly number[] {
+  record.digest ??= new Digest().text(record.key).value();
+  return record.digest;
 }
 
 function textOf(source: ShapeSource): string {
@@ -84,6 +91,8 @@ export class ShapeStore implements ShapeLibrary {
   keep(shape: ShapeDescription, path: string): PreparedShape {
     const record = this.prepare(shape, [1, 1, 1], path);
     this.kept.set(record.source, record);
+    // Now, and not in the step that uses it.
+    digestOf(record);
     return { description: record.source as ShapeDescription, shape: record.shape };
   }
 
@@ -106,7 +115,7 @@ export class ShapeStore implements ShapeLibrary {
     let row = this.rowByKey.get(record.key);
     if (row === undefined) {
       row = this.pool.take();
-      this.state.shapes.columns.digest.set(new Digest().text(record.key).value(), 2 * row);
+      this.state.shapes.columns.digest.set(digestOf(record), 2 * row);
       this.occupy(row, record);
     }
     this.state.shapes.columns.users[row]++;
