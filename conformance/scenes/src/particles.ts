@@ -26,7 +26,7 @@ export const fountain: Example = {
         ...{ name: "wheel", type: "kinematic", position: [-2.6, 1.8, 0], angularVelocity: [0, 0, 9] },
         colliders: [box([0.3, 0.04, 0.04])],
       },
-      { name: "ball", type: "kinematic", position: [2.4, 1, 0], angularVelocity: [0, 1, 0], colliders: [sphere(0.5)] },
+      { name: "ball", type: "kinematic", position: [2.4, 1, 0], angularVelocity: [0, -1, 0], colliders: [sphere(0.5)] },
     ],
     objects: [
       {
@@ -50,7 +50,7 @@ export const fountain: Example = {
 
 export const damBreak: Example = {
   name: "dam-break",
-  description: "A wall of water runs down a tank. It lifts a wooden crate, and leaves a stone on the bottom.",
+  description: "A wall of water runs down a tank. A wooden crate rides on it, and a stone stays on the bottom.",
   camera: { position: [0.9, 1.5, 3], target: [0, 0.35, 0] },
   scene: () => ({
     version: 1,
@@ -58,7 +58,7 @@ export const damBreak: Example = {
       ground(),
       glassWalls(1.2, 1.6, 0.35),
       {
-        ...{ name: "crate", position: [0.3, 0.1, 0.1], extras: { color: "#c98d48" } },
+        ...{ name: "crate", position: [-0.7, 1.12, 0.05], extras: { color: "#c98d48" } },
         colliders: [box([0.16, 0.1, 0.14], { density: 400 })],
       },
       {
@@ -93,7 +93,7 @@ function hourglassShape(): ColliderDescription {
 export const hourglass: Example = {
   name: "hourglass",
   description: "Sand runs through a neck at a steady rate, and piles up at its angle of repose.",
-  camera: { position: [0, 1.2, 2.7], target: [0, 0.75, 0] },
+  camera: { position: [0, 1.2, 3], target: [0, 0.7, 0] },
   scene: () => ({
     version: 1,
     bodies: [
@@ -115,7 +115,7 @@ export const sandcastle: Example = {
     bodies: [
       ground(),
       { type: "static", position: [2.9, 0.3, 0], rotation: turnZ(0.2), colliders: [box([1.6, 0.02, 0.2])] },
-      { name: "ball", position: [4.3, 0.76, 0], colliders: [sphere(0.15, { density: 7800 })] },
+      { name: "ball", position: [4.3, 0.84, 0], colliders: [sphere(0.22, { density: 7800 })] },
     ],
     objects: [
       { type: "sand", name: "dry", spacing: 0.04, region: { min: [-1, 0, -0.2], max: [-0.6, 0.6, 0.2] } },
@@ -123,7 +123,7 @@ export const sandcastle: Example = {
         type: "sand",
         name: "damp",
         spacing: 0.04,
-        cohesion: 2000,
+        cohesion: 3000,
         region: { min: [0.4, 0, -0.2], max: [0.8, 0.6, 0.2] },
       },
     ],

@@ -11,6 +11,7 @@ import { NEAREST, slope } from "./kernel";
  * that of the density. One that is as narrow would only cancel the pressure, and a rougher one would freeze the points.
  */
 /* @inline */ const NARROWING: f32 = <f32>(1 / (WIDENING * WIDENING));
+/** The tension of a flat surface is π/2 times the integral of q³ times that energy (Rayleigh 1890). */
 /* @inline */ const PULL: f32 = 2.26;
 
 /* @inline */ const PRESSURE: i32 = 0;

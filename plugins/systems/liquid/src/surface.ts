@@ -4,8 +4,10 @@ import type { LiquidSurface } from "./description.js";
 /** The side of a cell, and the reach of a point, in spacings. */
 const CELL = 0.75;
 const REACH = 1.5;
-/** Half of the field deep in the liquid, which is 64π/315 REACH³, would lose lone drops. This is a little less. */
+/** A little under half of the field deep in the liquid, which is 64π/315 REACH³, since the nets cut corners. */
 const LEVEL = 0.9;
+/** The node nearest to a point is at least this far inside, or a lone drop would vanish between the nodes. */
+const LEAST_DEPTH = 0.4;
 
 /** A block has this many cells along each side, and the nodes of one more, so that it can be meshed alone. */
 const BLOCK = 16;
@@ -56,6 +58,14 @@ function fillField(field: Float32Array, { corner, points }: Block, places: Float
         }
       }
     }
+  }
+  for (const at of points) {
+    const i = Math.round(places[at]) - corner[0];
+    const j = Math.round(places[at + 1]) - corner[1];
+    const k = Math.round(places[at + 2]) - corner[2];
+    if (Math.min(i, j, k) < 0 || Math.max(i, j, k) >= NODES) continue;
+    const node = i + NODES * (j + NODES * k);
+    field[node] = Math.max(field[node], LEAST_DEPTH);
   }
 }
 

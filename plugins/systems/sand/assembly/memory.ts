@@ -23,7 +23,8 @@ function isInSheet(point: i32, diameter: f32): bool {
     for (let four = grains.fours(point, 0), last = grains.fours(point, 1); four < last && isFlat; four++) {
       for (let lane = 0; lane < 4; lane++) {
         const offset = between(point, fours.offsets(four, lane) >> VECTOR_SHIFT);
-        if (dot(offset, offset) < diameter * diameter && abs(dot(offset, plane)) > UNEVENNESS * diameter) isFlat = false;
+        if (dot(offset, offset) < diameter * diameter && abs(dot(offset, plane)) > UNEVENNESS * diameter)
+          isFlat = false;
       }
     }
     if (isFlat) return true;
