@@ -23,9 +23,9 @@ test.each([0.42, 0.7])("so does one with a friction angle of %f", (frictionAngle
 });
 
 test("a bin drains at a steady rate while its level halves", () => {
-  const left = drainBin(11);
-  const [early, late] = [left.slice(60, 300), left.slice(420)].map(slopeOf);
-  expect(left.at(-1)[1]).toBeLessThan(0.55 * left[0][1]);
+  const left = drainBin(4);
+  const [early, late] = [left.slice(30, 120), left.slice(150)].map(slopeOf);
+  expect(left.at(-1)[1]).toBeLessThan(0.5 * left[0][1]);
   // A liquid's rate would have fallen by a fifth.
   expect(error(late, early)).toBeLessThan(0.1);
 });
