@@ -128,7 +128,7 @@ export interface VehicleFields extends VehicleSettings {
   get chassis(): Body;
   set chassis(body: BodyReference);
   get wheels(): readonly Wheel[];
-  set wheels(wheels: readonly WheelDescription[]);
+  set wheels(wheels: readonly (WheelDescription | Wheel)[]);
   get up(): Vec3;
   set up(up: Vec3Like);
   get forward(): Vec3;

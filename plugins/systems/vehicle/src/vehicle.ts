@@ -25,6 +25,8 @@ class Vehicles implements System<Parsed, VehicleFields> {
   private readonly host: SystemHost;
   private readonly garage: Garage;
   private readonly stepper: Stepper;
+  /** What each wheel's handle stands for, so that a list of wheels may keep some of those that there are. */
+  private readonly describers = new WeakMap<object, () => unknown>();
   private readonly view: WheelView;
 
   constructor(services: Services) {
@@ -84,7 +86,13 @@ class Vehicles implements System<Parsed, VehicleFields> {
         return handles[index];
       });
     const fields: PropertyDescriptorMap = {
-      wheels: { get: wheels, set: (value) => this.assign(entry.edit(), "wheels", value) },
+      wheels: {
+        get: wheels,
+        set: (value) => {
+          const given = Array.isArray(value) ? value.map((each) => this.describers.get(each)?.() ?? each) : value;
+          this.assign(entry.edit(), "wheels", given);
+        },
+      },
       chassis: {
         get: () => this.host.body(columns.chassis[entry.row]),
         set: (value) => this.assign(entry.edit(), "chassis", value),
@@ -113,7 +121,7 @@ class Vehicles implements System<Parsed, VehicleFields> {
       if (row === undefined) throw new TrunnionError("removed", pathTo("wheels", index), "has been removed");
       return row;
     };
-    return this.view.handle({
+    const handle = this.view.handle({
       row: () => entry.row,
       wheel,
       assign: (field, value) => {
@@ -126,6 +134,11 @@ class Vehicles implements System<Parsed, VehicleFields> {
         );
       },
     });
+    this.describers.set(handle, () => {
+      wheel();
+      return this.garage.read(entry.row).wheels[index];
+    });
+    return handle;
   }
 
   private assign(row: number, field: string, value: unknown): void {
