@@ -3,7 +3,7 @@
 import { gatherW, sumEach, vectorOf } from "@trunnion/particles/fours";
 import { splat } from "@trunnion/simd/lanes";
 import { gatherX, gatherY, gatherZ, wwww, xxxx, yyyy, zzzz } from "@trunnion/simd/xyz";
-import { drops, fours, job, WIDENING, work } from "layout";
+import { drops, fours, job, neighbourhoods, WIDENING, work } from "layout";
 import { NEAREST, slope } from "./kernel";
 
 /**
@@ -22,8 +22,9 @@ import { NEAREST, slope } from "./kernel";
 /* @inline */ function apply(law: i32, begin: i32, end: i32, out: usize, factor: f32): void {
   const places = drops.solvedAt(0);
   const velocities = drops.velocityAt(0);
-  let point = begin;
+  let place = begin;
   do {
+    const point = neighbourhoods.order(place);
     const p = v128.load(drops.solvedAt(point));
     const v = law === VISCOSITY ? v128.load(drops.velocityAt(point)) : p;
     let sumX = splat(0);
@@ -60,7 +61,7 @@ import { NEAREST, slope } from "./kernel";
     } while (four < stop);
     const at = out + <usize>point * sizeof<v128>();
     v128.store(at, v128.load(at) + sumEach(sumX, sumY, sumZ, splat(0)) * splat(factor));
-  } while (++point < end);
+  } while (++place < end);
 }
 
 /** The second pass of position-based fluids. */

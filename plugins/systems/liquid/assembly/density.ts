@@ -2,7 +2,7 @@
 import { sumEach, vectorOf } from "@trunnion/particles/fours";
 import { splat } from "@trunnion/simd/lanes";
 import { clamp, dot, gatherX, gatherY, gatherZ, wOf, xOf, xxxx, yyyy, zzzz } from "@trunnion/simd/xyz";
-import { contacts, drops, fours, job, parcels, WALL_REACH, work } from "layout";
+import { contacts, drops, fours, job, neighbourhoods, parcels, WALL_REACH, work } from "layout";
 import { OWN, weight } from "./kernel";
 
 /**
@@ -64,8 +64,10 @@ function feelWalls(first: i32, end: i32): f32 {
 /** V8 keeps constants out of a loop only if its body is sure to run, so these loops test at their ends. */
 export function findPressure(begin: i32, end: i32, _thread: i32, searched: i32): void {
   const places = drops.placeAt(0);
-  let point = begin;
+  let place = begin;
   do {
+    // In this order the fours lie one after another in memory.
+    const point = neighbourhoods.order(place);
     const p = v128.load(drops.placeAt(point));
     let weights = splat(0);
     let four = fours.offsetsAt(drops.fours(point, 0));
@@ -92,5 +94,5 @@ export function findPressure(begin: i32, end: i32, _thread: i32, searched: i32):
     for (let contact = first; contact < last; contact++) {
       contacts.setThrust(contact, contacts.thrust(contact) * multiplier * job.spacing(0));
     }
-  } while (++point < end);
+  } while (++place < end);
 }

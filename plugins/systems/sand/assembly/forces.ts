@@ -3,7 +3,7 @@
 import { sumEach, vectorOf } from "@trunnion/particles/fours";
 import { max4, min4, splat } from "@trunnion/simd/lanes";
 import { dot, gatherX, gatherY, gatherZ, length, lesser, scale, xxxx, yyyy, zzzz } from "@trunnion/simd/xyz";
-import { fours, grains, job, work } from "layout";
+import { fours, grains, job, neighbourhoods, work } from "layout";
 
 /** Its root is a length that is nothing, and dividing by that gives a finite number. */
 /* @inline */ const TINY: f32 = 1e-30;
@@ -27,11 +27,12 @@ import { fours, grains, job, work } from "layout";
   return scale(velocity, lesser(job.calmingRate(0), (CALMING * unbalanced * (still - speed)) / (still * speed + TINY)));
 }
 
-/** Sets the acceleration of some grains. */
+/** Sets the acceleration of the grains at some places of `neighbourhoods.order`, which is that of their fours. */
 export function pressGrains(begin: i32, end: i32): void {
   const positions = work.positionAt(0);
   const velocities = work.velocityAt(0);
-  for (let point = begin; point < end; point++) {
+  for (let place = begin; place < end; place++) {
+    const point = neighbourhoods.order(place);
     const p = v128.load(work.positionAt(point));
     const v = v128.load(work.velocityAt(point));
     let sumX = splat(0);
