@@ -156,6 +156,7 @@ describe("WorldView", () => {
     const [axis, sector, [, needle]] = marksOf({ type: "revolute", axis: [0, 0, 1], limits: [-0.25, 1] });
     expect(axis.map((end) => end.normalize().z)).toEqual(close([-1, 1]));
     const angles = sector.slice(1, -1).map((point) => Math.atan2(needle.clone().cross(point).z, needle.dot(point)));
+    expect(needle.angleTo(new THREE.Vector3(0, 1, 0))).toBeCloseTo(0, 6);
     expect(rangeOf(angles)).toEqual(close([-0.25, 1]));
 
     const [rail, stops] = marksOf({ type: "prismatic", axis: [0, 0, 1], limits: [-2, 3] });

@@ -47,8 +47,8 @@ class Marks {
     this.limits.trace(WIDTH * this.reach, arc(center, u, vec3.cross(along, u), 0.5 * this.reach, 0, 2 * Math.PI));
   }
 
-  /** The axis of a turn, the sector that its limits leave, and a needle at the present angle. */
-  turn(a: Frame, b: Frame, axis: number, [lower, upper]: readonly number[]): void {
+  /** The axis of a turn, the sector that its limits leave, and a needle that points along `arm` if that is off the axis. */
+  turn(a: Frame, b: Frame, axis: number, [lower, upper]: readonly number[], arm: Vec3): void {
     const { reach } = this;
     const [width, zero] = [WIDTH * reach, axis === 0 ? 1 : 0];
     this.axes.trace(
@@ -61,13 +61,16 @@ class Marks {
       lower > -Infinity ? lower : upper - Math.PI / 2,
       upper < Infinity ? upper : lower + Math.PI / 2,
     ];
-    const rim = arc(b.origin, a.axes[zero], vec3.cross(a.axes[axis], a.axes[zero]), reach, from, to);
+    const sideOf = ({ axes }: Frame): Vec3 => vec3.cross(axes[axis], axes[zero]);
+    const [x, y] = [vec3.dot(arm, b.axes[zero]), vec3.dot(arm, sideOf(b))];
+    const bearing = Math.abs(x) + Math.abs(y) > 0.01 * reach ? Math.atan2(y, x) : 0;
+    const rim = arc(b.origin, a.axes[zero], sideOf(a), reach, bearing + from, bearing + to);
     this.limits.trace(width, [
       ...(lower > -Infinity ? [b.origin] : []),
       ...rim,
       ...(upper < Infinity ? [b.origin] : []),
     ]);
-    this.needles.add(width, b.origin, vec3.addScaled(b.origin, b.axes[zero], 1.15 * reach));
+    this.needles.add(width, b.origin, arc(b.origin, b.axes[zero], sideOf(b), 1.15 * reach, bearing, bearing)[0]);
   }
 
   /** The cone within which X of frame b stays. */
@@ -97,10 +100,11 @@ export function drawJointAxes(world: World, poses: Poses): Drawing[] {
     // A ball joint with no limits has no axis of its own, and a rod or a grab none at all.
     if (limited[row] === 0 && [0, LINEAR].includes(held & (LINEAR | ANGULAR))) continue;
     const [a, b] = [frameOf(sides[0], frameA, row), frameOf(sides[1], frameB, row)];
-    const sizeOf = (body: number): number => {
-      const arm = vec3.sub(column.setFromMatrixPosition(poses.matrix({ id: id[body] }, carrier)).toArray(), b.origin);
-      return Math.max(2 * thickness[body], 0.7 * vec3.length(arm)) || Infinity;
-    };
+    const armOf = (body: number): Vec3 =>
+      body === WORLD_BODY
+        ? [0, 0, 0]
+        : vec3.sub(column.setFromMatrixPosition(poses.matrix({ id: id[body] }, carrier)).toArray(), b.origin);
+    const sizeOf = (body: number): number => Math.max(2 * thickness[body], vec3.length(armOf(body))) || Infinity;
     marks.reach = Math.min(1, ...moving.map(sizeOf));
     const has = (bits: Uint32Array, coordinate: number): boolean => (bits[row] & (1 << coordinate)) !== 0;
     const rangeOf = (coordinate: number): number[] => {
@@ -114,7 +118,7 @@ export function drawJointAxes(world: World, poses: Poses): Drawing[] {
         marks.slide(a.origin, a.axes[axis], rangeOf(linear), vec3.dot(gap, a.axes[axis]));
       }
       const isMarked = has(limited, angular) || (locked[row] & ANGULAR) !== 0;
-      if (isMarked && !has(locked, angular)) marks.turn(a, b, axis, rangeOf(angular));
+      if (isMarked && !has(locked, angular)) marks.turn(a, b, axis, rangeOf(angular), armOf(sides[1]));
     }
     if (has(limited, JointAxis.swing)) marks.cone(a, b, rangeOf(JointAxis.swing)[1]);
     for (const length of vec3.length(gap) > 0 ? rangeOf(JointAxis.distance) : []) {
