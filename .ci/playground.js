@@ -287,6 +287,8 @@ check("a stage is scrubbed on its timeline, keeps the frames that an edit spares
   await scrub(30);
   assert.ok((await ball())[0] > 0.5);
   assert.deepEqual(JSON.parse(readFileSync(await save(), "utf8")).objects.at(-1).velocity, [2, 0, 0]);
+  await page.click("#bake");
+  await page.locator(".cache .baked").waitFor();
   await page.click("#free");
   assert.equal(await cached(), 0);
 });

@@ -24,30 +24,39 @@ const LONGEST_FRAME = 0.1;
 /** Draws when something has changed, and so not at all while the page is paused and left alone. */
 function mountStage(playground: Playground): Stage {
   let isRequested = false;
+  let isChanged = false;
   let lastFrame: number | undefined;
   const isBusy = (): boolean => playground.session instanceof StageSession && playground.session.isBusy;
   const frame = (now: number): void => {
     const { session, paused, speed, shown, selected } = playground;
+    // A bake alone changes nothing in the picture.
+    let needsDrawing = isChanged || !paused;
     if (!paused) {
       session.play(speed * Math.min((now - (lastFrame ?? now)) / 1000, LONGEST_FRAME));
       playground.announce("frame");
     } else if (isBusy()) {
+      const { time } = session;
       (session as StageSession).work();
+      needsDrawing ||= session.time !== time || !isBusy();
       playground.announce("frame");
     }
     lastFrame = paused ? undefined : now;
-    isRequested = false;
-    stage.draw(session, shown, !paused, selected);
+    isRequested = isChanged = false;
+    if (needsDrawing) stage.draw(session, shown, !paused, selected);
     if (!paused || isBusy()) request();
   };
   const request = (): void => {
     if (!isRequested) requestAnimationFrame(frame);
     isRequested = true;
   };
-  const stage = new Stage(byId("canvas"), byId("panes"), request);
+  const redraw = (): void => {
+    isChanged = true;
+    request();
+  };
+  const stage = new Stage(byId("canvas"), byId("panes"), redraw);
   playground.on("scene", () => stage.camera.frame(playground.session.source, playground.session.runs[0]));
   playground.on("session", () => stage.open(playground.session));
-  playground.on("frame", request);
+  playground.on("frame", redraw);
   return stage;
 }
 

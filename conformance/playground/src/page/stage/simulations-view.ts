@@ -15,7 +15,7 @@ export class SimulationsView extends Group {
     for (const view of this.systems) this.add(view);
   }
 
-  update({ objects, contacts }: Layers): void {
+  update({ objects, contacts }: Layers, isBusy: boolean): void {
     const { run } = this;
     for (const [at, system] of run.stage.systems.entries()) {
       const given = (system.extras as { color?: unknown } | null | undefined)?.color;
@@ -23,8 +23,8 @@ export class SimulationsView extends Group {
       const drawings = objects ? system.draw().map((drawing) => ({ ...drawing, ...paint })) : [];
       this.systems[at].show(drawings, PLAIN[at % PLAIN.length]);
     }
-    // Only this layer needs the worlds at the present frame, which may cost some steps.
-    const worlds = contacts ? run.simulated() : [];
+    // Only this layer needs the worlds at the present frame, which would set back a bake.
+    const worlds = contacts && !isBusy ? run.simulated() : [];
     if (worlds.length > 0) {
       this.contacts ??= worlds.map((world) => new WorldView(world, { shapes: false, objects: false, joints: false }));
     }

@@ -4,7 +4,7 @@ import type { Ray } from "three";
 import { NeutralToneMapping, Raycaster, Vector2, WebGLRenderer } from "three";
 import { Session } from "../model/session.js";
 import { StageRun } from "../model/stage-run.js";
-import type { StageSession } from "../model/stage-session.js";
+import { StageSession } from "../model/stage-session.js";
 import { Camera } from "./camera.js";
 import { Handles } from "./handles.js";
 import { SimulationsView } from "./simulations-view.js";
@@ -99,7 +99,7 @@ export class Stage {
       const { left, bottom, width, height } = this.panes.children[index].getBoundingClientRect();
       Object.assign(world.show, layers);
       world.update(alphas[index]);
-      if (extra instanceof SimulationsView) extra.update(layers);
+      if (extra instanceof SimulationsView) extra.update(layers, session instanceof StageSession && session.isBusy);
       else extra.show(showsPaths && session instanceof Session ? drawPaths(session, index) : []);
       const parts = index === lead ? [world, extra, handles] : [world, extra];
       camera.fit(width / height);
