@@ -38,7 +38,11 @@ function meshOf(fragments: readonly Fragment[], triangles: number, normalOf: (si
       }
     }
   }
-  const [positions, normals, uvs] = [3, 3, 2].map((size) => new Float32Array(size * sources.length));
+  // The collector pays for each buffer, and thousands of pieces outlive its cheap passes.
+  const numbers = new Float32Array(8 * sources.length);
+  const positions = numbers.subarray(0, 3 * sources.length);
+  const normals = numbers.subarray(3 * sources.length, 6 * sources.length);
+  const uvs = numbers.subarray(6 * sources.length);
   const mesh = { positions, normals, uvs, indices, inner };
   let begin = 0;
   for (const { fragment, tag, end } of patches) {

@@ -110,7 +110,21 @@ export class Mould {
       const { mass, volume } = model.chunks[chunk];
       const density = Math.min((this.heft * mass) / volume, LIMITS.largestMass);
       const position = vec3.sub(center, origin);
-      colliders.push({ shape, position, density, extras: this.extras, ...(this.materials[part] ?? this.materials[0]) });
+      const material = this.materials[part] ?? this.materials[0];
+      colliders.push({
+        shape,
+        position,
+        density,
+        extras: this.extras,
+        friction: material.friction,
+        staticFriction: material.staticFriction,
+        rollingFriction: material.rollingFriction,
+        restitution: material.restitution,
+        frictionCombine: material.frictionCombine,
+        restitutionCombine: material.restitutionCombine,
+        group: material.group,
+        mask: material.mask,
+      });
     };
     for (const { first, halves, middle } of grid ? mergeVoxels(model, grid, members) : []) {
       add(first, model.box(halves).description, model.chunks[first].hulls[0].part, middle);

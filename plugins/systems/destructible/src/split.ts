@@ -55,8 +55,8 @@ export function split(storage: Storage, { piece, groups, anchored }: Outcome): {
   const heft = body.mass / whole.mass;
   const mould = new Mould(model, materials, heft, solids[0]?.extras);
   const bulks = groups.map((members) => bulkOf(model, members));
-  const traits = { ...traitsOf(body), extras: body.extras };
-  const { rotation, position } = body;
+  const { linearDamping, angularDamping, gravityScale, ccd, lock } = traitsOf(body);
+  const { rotation, position, extras } = body;
   const origin = storage.originOf(piece);
   const angularVelocity = spinOf(body, whole, heft);
   const velocity = body.type === "dynamic" ? body.velocity : body.velocityAt(storage.toWorld(piece, whole.center));
@@ -85,10 +85,24 @@ export function split(storage: Storage, { piece, groups, anchored }: Outcome): {
   const rows = groups.map((members, group) => {
     if (group === heir) return piece;
     const bulk = bulks[group];
-    const description = Object.assign(mould.describe(members, bulk.center, bulk), traits);
-    description.position = placeOf(bulk.center);
-    description.velocity = velocityOf(bulk);
-    description.angularVelocity = angularVelocity;
+    const { mass, centerOfMass, inertia, colliders } = mould.describe(members, bulk.center, bulk);
+    // One literal, since objects that are merged or spread are many times slower to make and to read.
+    const description = {
+      position: placeOf(bulk.center),
+      rotation,
+      velocity: velocityOf(bulk),
+      angularVelocity,
+      mass,
+      centerOfMass,
+      inertia,
+      colliders,
+      linearDamping,
+      angularDamping,
+      gravityScale,
+      ccd,
+      lock,
+      extras,
+    };
     const row = host.bodyRow(host.addBody(description, id, ""), "");
     storage.assign(row, object, members, bulk.center, time);
     return row;

@@ -133,7 +133,6 @@ export class Voronoi {
 
   /** A site cuts only if some point that is left is nearer to it. That holds long, thin cells to their true neighbours. */
   private mayCut(bounds: readonly number[]): boolean {
-    if (squaredGap(bounds, this.x, this.y, this.z) >= this.reach) return false;
     const { points, pointCount } = this.clipper.faces;
     for (let at = 0; at < 3 * pointCount; at += 3) {
       if (squaredGap(bounds, points[at], points[at + 1], points[at + 2]) < this.squaredDistance(points, at))
@@ -143,7 +142,10 @@ export class Voronoi {
   }
 
   private sweep({ bounds, sites, halves }: SiteNode): void {
-    if (!this.mayCut(bounds)) return;
+    const gap = squaredGap(bounds, this.x, this.y, this.z);
+    if (gap >= this.reach) return;
+    // A branch as near as the sites that have cut would hardly ever fail the test.
+    if ((!halves || gap > this.distances[NEAREST >> 1]) && !this.mayCut(bounds)) return;
     if (halves) {
       const first = this.nearer(halves);
       this.sweep(halves[first]);
