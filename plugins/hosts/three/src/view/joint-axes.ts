@@ -1,4 +1,15 @@
-import { type Drawing, JointAxis, STATE, type Vec3, vec3, WORLD_BODY, type World } from "@trunnion/core";
+import {
+  atan2,
+  cos,
+  type Drawing,
+  JointAxis,
+  STATE,
+  sin,
+  type Vec3,
+  vec3,
+  WORLD_BODY,
+  type World,
+} from "@trunnion/core";
 import { Matrix4, Vector3 } from "three";
 import { type Poses, poseMatrix } from "../poses.js";
 import { shownJoints } from "./overlays.js";
@@ -22,7 +33,7 @@ function arc(center: Vec3, u: Vec3, v: Vec3, radius: number, from: number, to: n
   const segments = Math.max(1, Math.ceil((SEGMENTS_IN_TURN * span) / (2 * Math.PI)));
   return Array.from({ length: segments + 1 }, (_, at) => {
     const angle = from + (span * at) / segments;
-    return vec3.addScaled(vec3.addScaled(center, u, radius * Math.cos(angle)), v, radius * Math.sin(angle));
+    return vec3.addScaled(vec3.addScaled(center, u, radius * cos(angle)), v, radius * sin(angle));
   });
 }
 
@@ -63,7 +74,7 @@ class Marks {
     ];
     const sideOf = ({ axes }: Frame): Vec3 => vec3.cross(axes[axis], axes[zero]);
     const [x, y] = [vec3.dot(arm, b.axes[zero]), vec3.dot(arm, sideOf(b))];
-    const bearing = Math.abs(x) + Math.abs(y) > 0.01 * reach ? Math.atan2(y, x) : 0;
+    const bearing = Math.abs(x) + Math.abs(y) > 0.01 * reach ? atan2(y, x) : 0;
     const rim = arc(b.origin, a.axes[zero], sideOf(a), reach, bearing + from, bearing + to);
     this.limits.trace(width, [
       ...(lower > -Infinity ? [b.origin] : []),
@@ -76,7 +87,7 @@ class Marks {
   /** The cone within which X of frame b stays. */
   cone({ axes: [x, y, z] }: Frame, b: Frame, angle: number): void {
     const [width, side] = [WIDTH * this.reach, 1.3 * this.reach];
-    const rim = arc(vec3.addScaled(b.origin, x, side * Math.cos(angle)), y, z, side * Math.sin(angle), 0, 2 * Math.PI);
+    const rim = arc(vec3.addScaled(b.origin, x, side * cos(angle)), y, z, side * sin(angle), 0, 2 * Math.PI);
     this.limits.trace(width, rim);
     for (let at = 0; at < SEGMENTS_IN_TURN; at += SEGMENTS_IN_TURN / 4) this.limits.add(width, b.origin, rim[at]);
     this.needles.add(width, b.origin, vec3.addScaled(b.origin, b.axes[0], 1.15 * side));
