@@ -15,5 +15,7 @@ export function quote(value: unknown): string {
 export function suggest(name: unknown, known: Iterable<string>): string {
   const names = [...known].slice(0, MOST_CANDIDATES);
   if (typeof name !== "string" || names.length === 0) return "";
-  return `; did you mean ${quote(closest(name.slice(0, LONGEST_QUOTE), names))}?`;
+  const folded = names.map((each) => each.toLowerCase());
+  const nearest = closest(name.slice(0, LONGEST_QUOTE).toLowerCase(), folded);
+  return `; did you mean ${quote(names[folded.indexOf(nearest)])}?`;
 }

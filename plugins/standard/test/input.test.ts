@@ -17,6 +17,7 @@ describe("a scene is refused with the path of the fault", () => {
     [{ bodies: [ball({ position: [0, NaN, 0] })] }, "bodies[0].position[1]", /finite/],
     [{ bodies: [ball({ rotation: [0, 0, 0, 0] })] }, "bodies[0].rotation", /zero quaternion/],
     [{ bodies: [ball({ type: "statik" })] }, "bodies[0].type", /did you mean "static"/],
+    [{ bodies: [ball({ type: "KINEMATIC" })] }, "bodies[0].type", /did you mean "kinematic"/],
     [{ bodies: [ball({ mass: 0 })] }, "bodies[0].mass", /got 0/],
     [{ bodies: [ball({ inertia: [1, 1, 1, 2, 0, 0] })] }, "bodies[0].inertia", /positive definite/],
     [{ bodies: [ball({ lock: { rotaton: [] } })] }, "bodies[0].lock.rotaton", /did you mean "rotation"/],

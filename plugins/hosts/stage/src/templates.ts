@@ -27,7 +27,7 @@ export interface TemplateOptions {
   ground?: boolean;
 }
 
-const { optional } = v;
+const optional = v.optional;
 const count = (usual: number) => optional(fields.integer(1, STAGE_LIMITS.objects), usual);
 const sizes = (usual: Vec3) =>
   optional(

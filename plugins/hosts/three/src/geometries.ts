@@ -1,5 +1,5 @@
 import { fields, parse, type ShapeDescription, type Vec3Like } from "@trunnion/core";
-import { type Geometry, type Polyhedron, type Surface, shapeTypes, Triangle } from "@trunnion/shapes";
+import { type Geometry, shapeTypes, type Triangles, trianglesOf } from "@trunnion/shapes";
 import {
   BoxGeometry,
   BufferAttribute,
@@ -22,32 +22,12 @@ function shaded(vertices: Float32Array, indices?: Uint32Array): BufferGeometry {
   return geometry;
 }
 
-function ofPolyhedron({ vertices, faceStarts, faceVertices }: Polyhedron): BufferGeometry {
-  const corners: number[] = [];
-  for (let face = 0; face + 1 < faceStarts.length; face++) {
-    for (let k = faceStarts[face] + 2; k < faceStarts[face + 1]; k++) {
-      for (const vertex of [faceVertices[faceStarts[face]], faceVertices[k - 1], faceVertices[k]]) {
-        corners.push(...vertices.subarray(3 * vertex, 3 * vertex + 3));
-      }
-    }
-  }
-  return shaded(Float32Array.from(corners));
-}
-
-/** A mesh shows its facets. A heightfield shares its vertices, which shades it smooth. */
-function ofSurface(surface: Surface): BufferGeometry {
-  const triangle = new Triangle();
-  const corners = new Float32Array(9 * surface.triangleCount);
-  const indices = new Uint32Array(3 * surface.triangleCount);
-  for (let index = 0; index < surface.triangleCount; index++) {
-    surface.triangle(index, triangle);
-    corners.set(triangle.corners, 9 * index);
-    indices.set(triangle.vertices, 3 * index);
-  }
-  if (surface.type === "mesh") return shaded(corners);
-  const shared = new Float32Array(3 * indices.reduce((count, vertex) => Math.max(count, vertex + 1), 0));
-  for (let at = 0; at < corners.length; at++) shared[3 * indices[Math.floor(at / 3)] + (at % 3)] = corners[at];
-  return shaded(shared, indices);
+/** A hull or a mesh shows its facets. A heightfield shares its vertices, which shades it smooth. */
+function faceted({ vertices, indices }: Triangles, isSmooth: boolean): BufferGeometry {
+  if (isSmooth) return shaded(Float32Array.from(vertices), indices);
+  const corners = new Float32Array(3 * indices.length);
+  for (let at = 0; at < corners.length; at++) corners[at] = vertices[3 * indices[Math.floor(at / 3)] + (at % 3)];
+  return shaded(corners);
 }
 
 /** The geometry of a shape as the engine has prepared it. */
@@ -65,10 +45,8 @@ export function geometryOf(shape: Geometry): BufferGeometry {
       return new ConeGeometry(shape.radius, 2 * shape.halfHeight, SEGMENTS);
     case "plane":
       return new PlaneGeometry(PLANE_SIZE, PLANE_SIZE, SEGMENTS, SEGMENTS).rotateX(-Math.PI / 2);
-    case "hull":
-      return ofPolyhedron(shape);
     default:
-      return ofSurface(shape);
+      return faceted(trianglesOf(shape), shape.type === "heightfield");
   }
 }
 

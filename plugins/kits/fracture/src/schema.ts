@@ -12,7 +12,7 @@ export const MOST_PARTS = 4096;
 export const MOST_TRIANGLES = 500_000;
 export const MOST_LEVELS = 8;
 
-const { optional } = v;
+const optional = v.optional;
 const offset = fields.boundedVector(LIMITS.largestSize);
 const PER_VERTEX = 3 * MOST_TRIANGLES;
 

@@ -16,3 +16,4 @@ export { type RoundSource, shapeSchema } from "./schema.js";
 export type { BoxTree } from "./surface/box-tree.js";
 export { SurfacePatch } from "./surface/patch.js";
 export { weld } from "./surface/weld.js";
+export { type Triangles, trianglesOf } from "./triangles.js";

@@ -4,7 +4,7 @@ import { type FractureOptions, type FractureSolid, fractureFields, fractureSolid
 import * as v from "valibot";
 import type { ChunkMaterial, DebrisBudget, DestructibleDescription } from "./description.js";
 
-const { optional } = v;
+const optional = v.optional;
 const MOST_ANCHORS = 1024;
 /** Above the chunks and the edges of any cut. */
 const MOST_NUMBERS = 1_000_000;

@@ -17,7 +17,7 @@ export class Immersion {
   wetCount = 0;
   /** The depth of the skin's highest vertex. Negative above the water. */
   cover = 0;
-  private indices: Int32Array = new Int32Array(0);
+  private indices: Uint32Array = new Uint32Array(0);
   private vertexCount = 0;
   private points = new Float64Array(0);
   private depths = new Float64Array(0);

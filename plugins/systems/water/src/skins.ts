@@ -1,11 +1,8 @@
 import { cos, sin } from "@trunnion/core";
-import { type Geometry, type Polyhedron, type Surface, Triangle } from "@trunnion/shapes";
+import { type Geometry, type Triangles, trianglesOf } from "@trunnion/shapes";
 
 /** The closed surface of a shape, in its frame, anticlockwise as seen from outside. */
-export interface Skin {
-  readonly vertices: Float64Array;
-  readonly indices: Int32Array;
-}
+export type Skin = Triangles;
 
 /** Round a shape, and from the pole to the equator of a ball. */
 const SIDES = 20;
@@ -38,7 +35,7 @@ function lathe(profile: readonly (readonly number[])[], volume: number): Skin {
       if (profile[ring - 1][0] > 0) indices.push(a - SIDES, first, b - SIDES);
     }
   }
-  const skin = { vertices: Float64Array.from(vertices), indices: Int32Array.from(indices) };
+  const skin = { vertices: Float64Array.from(vertices), indices: Uint32Array.from(indices) };
   const widening = Math.sqrt(volume / volumeOf(skin));
   return {
     vertices: skin.vertices.map((value, at) => (at % 3 === 1 ? value : value * widening)),
@@ -53,41 +50,15 @@ function capsuleProfile(radius: number, halfHeight: number): number[][] {
   return [...lower, ...upper.slice(halfHeight > 0 ? 0 : 1)];
 }
 
-function fans({ vertices, faceStarts, faceVertices }: Polyhedron): Skin {
-  const indices: number[] = [];
-  for (let face = 0; face + 1 < faceStarts.length; face++) {
-    const first = faceStarts[face];
-    for (let at = first + 2; at < faceStarts[face + 1]; at++) {
-      indices.push(faceVertices[first], faceVertices[at - 1], faceVertices[at]);
-    }
-  }
-  return { vertices, indices: Int32Array.from(indices) };
-}
-
-function triangles(surface: Surface): Skin {
-  const triangle = new Triangle();
-  const vertices: number[] = [];
-  const numbers = new Map<number, number>();
-  const indices = new Int32Array(3 * surface.triangleCount);
-  for (let index = 0; index < surface.triangleCount; index++) {
-    surface.triangle(index, triangle);
-    for (const [corner, vertex] of triangle.vertices.entries()) {
-      if (!numbers.has(vertex)) {
-        numbers.set(vertex, numbers.size);
-        vertices.push(...triangle.corners.subarray(3 * corner, 3 * corner + 3));
-      }
-      indices[3 * index + corner] = numbers.get(vertex) as number;
-    }
-  }
-  const skin = { vertices: Float64Array.from(vertices), indices };
-  if (volumeOf(skin) < 0) indices.reverse();
+function outwards(skin: Skin): Skin {
+  if (volumeOf(skin) < 0) skin.indices.reverse();
   return skin;
 }
 
 function build(shape: Exclude<Geometry, { type: "plane" }>): Skin {
-  if (shape.type === "box" || shape.type === "hull") return fans(shape);
+  if (shape.type === "box" || shape.type === "hull") return trianglesOf(shape);
   if (shape.type === "sphere") return lathe(capsuleProfile(shape.radius, 0), shape.volume);
-  if (!("radius" in shape)) return triangles(shape);
+  if (!("radius" in shape)) return outwards(trianglesOf(shape));
   const { radius, halfHeight: half } = shape;
   if (shape.type === "capsule") return lathe(capsuleProfile(radius, half), shape.volume);
   const rims = shape.type === "cone" ? [-half] : [-half, half];

@@ -1,5 +1,5 @@
 import { cos, type ShapeDescription, sin, type Vec3 } from "@trunnion/core";
-import { type Geometry, type Polyhedron, type Surface, shapeTypes, Triangle } from "@trunnion/shapes";
+import { type Geometry, shapeTypes, trianglesOf } from "@trunnion/shapes";
 
 const SEGMENTS = 32;
 /** Half the side of the square that shows an endless plane (m). */
@@ -59,34 +59,6 @@ function taperedOutline(bottom: number, top: number, halfHeight: number): Knot[]
   ];
 }
 
-function ofPolyhedron({ vertices, faceStarts, faceVertices }: Polyhedron): Tessellation {
-  const indices: number[] = [];
-  for (let face = 0; face + 1 < faceStarts.length; face++) {
-    for (let k = faceStarts[face] + 2; k < faceStarts[face + 1]; k++) {
-      indices.push(faceVertices[faceStarts[face]], faceVertices[k - 1], faceVertices[k]);
-    }
-  }
-  return { vertices: Float32Array.from(vertices), indices: Uint32Array.from(indices) };
-}
-
-function ofSurface(surface: Surface): Tessellation {
-  const triangle = new Triangle();
-  const numbers = new Map<number, number>();
-  const vertices: number[] = [];
-  const indices = new Uint32Array(3 * surface.triangleCount);
-  for (let index = 0; index < surface.triangleCount; index++) {
-    surface.triangle(index, triangle);
-    for (const [corner, vertex] of triangle.vertices.entries()) {
-      if (!numbers.has(vertex)) {
-        numbers.set(vertex, numbers.size);
-        vertices.push(...triangle.corners.subarray(3 * corner, 3 * corner + 3));
-      }
-      indices[3 * index + corner] = numbers.get(vertex) as number;
-    }
-  }
-  return { vertices: Float32Array.from(vertices), indices };
-}
-
 /** A shape as the engine has it, with a collider's scale applied. */
 export const prepare = (shape: ShapeDescription, scale: Vec3): Geometry =>
   shapeTypes.prepare(shapeTypes.parse(shape, "shape"), scale, "shape");
@@ -105,10 +77,9 @@ export function tessellate(shape: Geometry): Tessellation {
         vertices: Float32Array.from([-1, 0, -1, 1, 0, -1, -1, 0, 1, 1, 0, 1], (sign) => sign * PLANE_REACH),
         indices: Uint32Array.of(0, 2, 1, 1, 2, 3),
       };
-    case "box":
-    case "hull":
-      return ofPolyhedron(shape);
-    default:
-      return ofSurface(shape);
+    default: {
+      const { vertices, indices } = trianglesOf(shape);
+      return { vertices: Float32Array.from(vertices), indices };
+    }
   }
 }

@@ -8,7 +8,7 @@ import { isRecord } from "./plain.js";
 // What a world checks for itself, such as a shape or a joint, passes here and is refused when the world is built.
 
 const STAGE_VERSION = 1;
-const { optional } = v;
+const optional = v.optional;
 const passed = optional(v.unknown());
 const name = v.pipe(v.string(), v.nonEmpty("expected a name"));
 const fraction = fields.between(0, 1);
