@@ -39,9 +39,6 @@ export function writePlot(name, { x, y, series }) {
   });
   svg.setAttribute("style", `background: white; color: ${INK}; font-size: 12px`);
   svg.setAttribute("xmlns", "http://www.w3.org/2000/svg");
-  // Biome lints images too: it wants a title, and refuses Plot's second `height`.
   svg.prepend(Object.assign(svg.ownerDocument.createElement("title"), { textContent: `${y} against ${x}` }));
-  const style = svg.querySelector("style");
-  style.textContent = style.textContent.replace(/\s*height: intrinsic;/, "");
   writeFileSync(new URL(`../images/${name}.svg`, import.meta.url), `${svg.outerHTML}\n`);
 }

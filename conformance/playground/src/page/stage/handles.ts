@@ -108,7 +108,7 @@ export class Handles extends Group {
     this.controls.pointerMove(eventOf(pointer, -1));
     const { outset, tool } = shown;
     const { x, y, z, w } = grip.quaternion;
-    if (tool === "rotation") return { rotation: tidy([x, y, z, w], 6) };
+    if (tool === "rotation") return { rotation: tidy<Outset["rotation"]>([x, y, z, w], 6) };
     if (tool === "position") return { position: tidy(grip.position.toArray(), 4) };
     return { [tool]: tidy(vec3.scale(vec3.sub(grip.position.toArray(), outset.position), 1 / ARROWS[tool].scale), 3) };
   }
