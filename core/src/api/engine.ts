@@ -38,6 +38,10 @@ const ORDER: readonly string[] = [...SLOTS, "system"];
 const bySlotAndName = (a: Plugin, b: Plugin): number =>
   ORDER.indexOf(a.slot) - ORDER.indexOf(b.slot) || (a.name < b.name ? -1 : 1);
 
+/** What a body in a heap comes to need, with its contacts and the gaps that growing tables leave. */
+const BYTES_PER_BODY = 16_384;
+const MOST_BYTES_AHEAD = 128 * 1024 * 1024;
+
 const ENDS = ["a", "b", "jointA", "jointB"];
 
 function load(catalog: Catalog, scene: unknown, overrides: Config): World {
@@ -53,6 +57,7 @@ function load(catalog: Catalog, scene: unknown, overrides: Config): World {
   const { gravity, dt, sleep, config = {}, bodies, joints, objects } = parse(sceneOutline, scene, "");
   const layers = [readConfig({ gravity, dt, sleep }, ""), readConfig(config, "config"), readConfig(overrides, "")];
   const kernel = new Kernel(catalog, layers);
+  kernel.store.expect(Math.min(BYTES_PER_BODY * bodies.length, MOST_BYTES_AHEAD));
   kernel.shapes.batch(() => {
     for (const [index, body] of bodies.entries()) kernel.bodyEditor.add(body, pathTo("bodies", index));
     // A joint on a body that an object makes has to wait for that object.

@@ -55,15 +55,11 @@ export class Heap {
     else gaps.splice(index, 0, gap);
   }
 
-  /** Moves everything, at the same addresses, into a memory that threads can share. */
-  share(): void {
+  /** Moves everything, at the same addresses, into a new memory of at least `bytes`, which threads may share. */
+  renew(bytes: number, shared: boolean): void {
     const contents = this.bytes.subarray(0, this.used);
-    this.memory = new WebAssembly.Memory({
-      initial: this.bytes.length / PAGE_BYTES,
-      maximum: MOST_PAGES,
-      shared: true,
-    });
-    this.shared = true;
+    this.memory = new WebAssembly.Memory({ initial: Math.ceil(bytes / PAGE_BYTES), maximum: MOST_PAGES, shared });
+    this.shared = shared;
     new Uint8Array(this.memory.buffer).set(contents);
     this.refreshViews();
   }

@@ -37,7 +37,17 @@ export class Store implements TableHost, Memory {
 
   share(): void {
     if (this.heap.shared) return;
-    this.heap.share();
+    this.heap.renew(this.size, true);
+    this.epoch++;
+  }
+
+  /**
+   * Takes room ahead, between steps. Growing would detach a buffer, after which V8 checks for that at each use of any
+   * typed array in the process, and the kernel's loops take a tenth longer. Room that is never touched costs no RAM.
+   */
+  expect(bytes: number): void {
+    if (this.heap.shared || bytes <= this.size) return;
+    this.heap.renew(bytes, false);
     this.epoch++;
   }
 
