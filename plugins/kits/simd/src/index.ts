@@ -103,8 +103,9 @@ class BoundInstance<Exports> implements SimdInstance<Exports> {
 }
 
 /**
- * Declares a module from its text, which has a character for each byte: see {@link CODE_OFFSET}. It is compiled, synchronously, at its first call. A world that gets threads
- * makes the instance anew, so whatever lasts beyond one stage belongs in a table and not in a global.
+ * Declares a module from its text, which has a character for each byte: see {@link CODE_OFFSET}. It is compiled,
+ * synchronously, at its first call. A world that gets threads makes the instance anew, so whatever lasts beyond one
+ * stage belongs in a table and not in a global.
  */
 export function defineModule<T extends ModuleTables, Exports>(
   text: string,

@@ -23,7 +23,8 @@ export const options = {
   },
   leanTolerance: {
     description:
-      "A body that rests on a face and leans by less than this feels no torque from the lean (rad). It keeps tall stacks up, and shifts the angle of tipping by as much.",
+      "A body that rests on a face and leans by less than this feels no torque from the lean (rad). It keeps " +
+      "tall stacks up, and shifts the angle of tipping by as much.",
     default: 0.01,
     min: 0,
     max: 0.2,

@@ -133,7 +133,9 @@ export const geometryChecks = checksOf(
     },
     {
       id: "ground",
-      rule: "Each convex shape and a mesh, from 3 cm deep to 15 mm clear of a plane, a flat face, a mesh or a heightfield, has its true gap. Every normal is the ground's, even over inner edges.",
+      rule:
+        "Each convex shape and a mesh, from 3 cm deep to 15 mm clear of a plane, a flat face, a mesh or a " +
+        "heightfield, has its true gap. Every normal is the ground's, even over inner edges.",
       measures: "error in the gap (m) or the normal",
       limit: PLAIN,
       measure(trial) {
@@ -146,14 +148,18 @@ export const geometryChecks = checksOf(
     },
     {
       id: "depth",
-      rule: "For every pair of convex shapes in overlap, the depth is the least that a search of all directions finds, and the normal is within 6° of a direction that gives it.",
+      rule:
+        "For every pair of convex shapes in overlap, the depth is the least that a search of all directions " +
+        "finds, and the normal is within 6° of a direction that gives it.",
       measures: "error in depth (m)",
       limit: CONTESTED,
       measure: (trial) => eachOverlap(trial, 4, (bench, [a, b]) => depthError(a, b, bench.touch(a, b))),
     },
     {
       id: "points",
-      rule: "For those pairs, each point is midway between a point of one shape and a point of the other, its separation apart. Neither is over 66 mm from its shape in any direction.",
+      rule:
+        "For those pairs, each point is midway between a point of one shape and a point of the other, its " +
+        "separation apart. Neither is over 66 mm from its shape in any direction.",
       measures: "how far either is beyond its shape along the normal (m)",
       limit: CONTESTED,
       measure: (trial) =>

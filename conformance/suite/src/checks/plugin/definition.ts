@@ -89,7 +89,9 @@ export const definitionChecks = [
   ...checksOf("plugin", KINDS, [
     {
       id: "definition",
-      rule: "A world can make it and step, the suite knows each of its claims, and its options are described. A system has samples, each with an object of its type.",
+      rule:
+        "A world can make it and step, the suite knows each of its claims, and its options are described. A " +
+        "system has samples, each with an object of its type.",
       measures: "faults",
       limit: 0,
       measure(trial) {

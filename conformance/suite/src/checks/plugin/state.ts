@@ -89,7 +89,9 @@ export const stateChecks = checksOf("plugin", KINDS, [
   },
   {
     id: "swap",
-    rule: "Swapped into a running world, it goes on as it would from a snapshot of that world, and a box stays at rest. A broad phase or a query changes no bit. A system has every slot swapped under it.",
+    rule:
+      "Swapped into a running world, it goes on as it would from a snapshot of that world, and a box stays at " +
+      "rest. A broad phase or a query changes no bit. A system has every slot swapped under it.",
     measures: DIFFERENCES,
     limit: 0,
     measure: (trial) => worstOf(trial, workloadsOf(trial), (workload) => swapIn(trial, workload)),

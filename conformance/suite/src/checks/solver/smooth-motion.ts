@@ -13,7 +13,9 @@ export const smoothMotionChecks = checksOf(
   [
     {
       id: "free-flight",
-      rule: "A body with no contact or joint moves exactly as the integrator alone would move it, substep by substep. It hangs on a spring for 0.5 s, under three integrators.",
+      rule:
+        "A body with no contact or joint moves exactly as the integrator alone would move it, substep by substep." +
+        " It hangs on a spring for 0.5 s, under three integrators.",
       measures: "error in position (m) or velocity (m/s)",
       limit: 1e-9,
       measure: (trial) =>
