@@ -44,6 +44,8 @@ const choose = (key, value) => page.selectOption(`[data-key="${key}"] select`, v
 const inWorlds = (read) => page.evaluate(`playground.session.runs.map(({ world }) => (${read})(world))`);
 
 async function visit(fragment, address = url) {
+  // The page writes its address a moment after a change, and going to the address that it still has would do nothing.
+  if (page.url().startsWith(address)) await page.evaluate(() => history.replaceState(null, "", "#"));
   await page.goto(`${address}#${fragment}&paused=1`);
   await page.locator(".pane").first().waitFor();
   await nextFrame();

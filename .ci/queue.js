@@ -109,10 +109,11 @@ slow("a killed worker's run is taken up, a restarted compare keeps the rest, and
 
 /** A copy of the package that differs in its version. */
 function otherRelease() {
-  const copy = join(folder, "other");
+  const other = join(folder, "other");
+  const copy = join(other, ".dist");
   cpSync(join(ROOT, ".dist"), copy, { recursive: true, filter: (path) => !/\.(map|ts)$/.test(path) });
-  symlinkSync(join(ROOT, "node_modules"), join(copy, "node_modules"));
-  writeFileSync(join(copy, "package.json"), '{"type": "module"}');
+  symlinkSync(join(ROOT, "node_modules"), join(other, "node_modules"));
+  cpSync(join(ROOT, "package.json"), join(other, "package.json"));
   const { version } = JSON.parse(readFileSync(join(ROOT, "package.json"), "utf8"));
   for (const file of readdirSync(copy).filter((name) => name.endsWith(".js"))) {
     writeFileSync(join(copy, file), readFileSync(join(copy, file), "utf8").replaceAll(`"${version}"`, '"0.0.1"'));
