@@ -43,7 +43,8 @@ export default {
   cwd: `${import.meta.dirname}/..`,
   outDir: ".dist",
   platform: "neutral",
-  dts: { eager: true },
+  // The default resolver would take the types that packing a workspace once left in its `dist`.
+  dts: { eager: true, resolver: "tsc" },
   sourcemap: true,
   entry: {
     index: "plugins/standard/src/index.ts",
