@@ -57,29 +57,30 @@ export class World {
     this.#kernel = kernel;
   }
 
-  get #live(): Kernel {
+  // Methods, as V8 reads a private getter through a slow call into its runtime.
+  #live(): Kernel {
     if (!this.#kernel) throw new TrunnionError("removed", "", "the world has been disposed");
     return this.#kernel;
   }
 
-  get #editable(): Kernel {
-    this.#live.checkEditable();
-    return this.#live;
+  #editable(): Kernel {
+    this.#live().checkEditable();
+    return this.#live();
   }
 
-  get #atRest(): Kernel {
-    this.#live.checkAtRest();
-    return this.#live;
+  #atRest(): Kernel {
+    this.#live().checkAtRest();
+    return this.#live();
   }
 
-  get #steppable(): Kernel {
-    if (this.#atRest.stepping) throw new TrunnionError("busy", "", "the world cannot be stepped from within its step");
-    return this.#live;
+  #steppable(): Kernel {
+    if (this.#atRest().stepping) throw new TrunnionError("busy", "", "the world cannot be stepped from within its step");
+    return this.#live();
   }
 
   /** Takes one fixed step. What a listener throws is thrown from here, once the step is whole. */
   step(): void {
-    this.#steppable.pipeline.step();
+    this.#steppable().pipeline.step();
   }
 
   /**
@@ -87,7 +88,7 @@ export class World {
    * @returns The fraction of a step that is left over, for {@link readPoses}.
    */
   advance(seconds: number, maxSteps = 8): number {
-    const kernel = this.#steppable;
+    const kernel = this.#steppable();
     const { dt } = kernel.state.settings;
     const owed = kernel.remainder + parse(fields.nonNegative, seconds, "seconds");
     const due = Math.floor(owed / dt + DUE_TOLERANCE);
@@ -99,11 +100,11 @@ export class World {
 
   /** Simulated seconds. */
   get time(): number {
-    return this.#live.state.clock.columns.time[0];
+    return this.#live().state.clock.columns.time[0];
   }
 
   get stats(): Stats {
-    const { state, bodies, colliders, joints, objects, contacts, store, pipeline } = this.#live;
+    const { state, bodies, colliders, joints, objects, contacts, store, pipeline } = this.#live();
     return {
       bodies: bodies.size,
       awakeBodies: state.awake.count,
@@ -119,54 +120,54 @@ export class World {
 
   /** The resolved config as plain JSON, which `createWorld` accepts. */
   get config(): ResolvedConfig {
-    return describeSetup(this.#live.setup, this.#live.state.settings);
+    return describeSetup(this.#live().setup, this.#live().state.settings);
   }
 
   /** Merges a config into the present one. The world goes on from the same state. */
   configure(config: Config): void {
-    this.#atRest.configure(readConfig(config, ""));
+    this.#atRest().configure(readConfig(config, ""));
   }
 
   addBody(description: BodyDescription): Body {
-    return this.#editable.bodyEditor.add(description, "");
+    return this.#editable().bodyEditor.add(description, "");
   }
 
   /** Also removes its joints and the objects that depend on it. Its contacts end, with events at the next step. */
   removeBody(body: Body | string): void {
-    const found = this.#kernel && this.#editable.bodies.findUnlessRemoved(body, "body");
-    if (found) this.#live.bodyEditor.remove(seatOf(found).row);
+    const found = this.#kernel && this.#editable().bodies.findUnlessRemoved(body, "body");
+    if (found) this.#live().bodyEditor.remove(seatOf(found).row);
   }
 
   body(name: string): Body {
-    return this.#live.bodies.named(name, "name");
+    return this.#live().bodies.named(name, "name");
   }
 
   /** In order of creation. A loop over it may remove bodies. */
   get bodies(): readonly Body[] {
-    return this.#live.bodies.guarded;
+    return this.#live().bodies.guarded;
   }
 
   collider(name: string): Collider {
-    return this.#live.colliders.named(name, "name");
+    return this.#live().colliders.named(name, "name");
   }
 
   addJoint(description: JointDescription): Joint {
-    return this.#editable.jointEditor.add(description, "");
+    return this.#editable().jointEditor.add(description, "");
   }
 
   /** Also removes the gears that couple it. */
   removeJoint(joint: Joint | string): void {
-    const found = this.#kernel && this.#editable.joints.findUnlessRemoved(joint, "joint");
-    if (found) this.#live.jointEditor.remove(seatOf(found).row);
+    const found = this.#kernel && this.#editable().joints.findUnlessRemoved(joint, "joint");
+    if (found) this.#live().jointEditor.remove(seatOf(found).row);
   }
 
   joint(name: string): Joint {
-    return this.#live.joints.named(name, "name");
+    return this.#live().joints.named(name, "name");
   }
 
   /** In order of creation. */
   get joints(): readonly Joint[] {
-    return this.#live.joints.guarded;
+    return this.#live().joints.guarded;
   }
 
   /** Adds an object of the system that its `type` names. */
@@ -177,7 +178,7 @@ export class World {
     description: NoInfer<Input> & Labels & { type?: string },
   ): WorldObject & Fields;
   addObject(first: unknown, description?: unknown): WorldObject {
-    const { objectEditor } = this.#editable;
+    const { objectEditor } = this.#editable();
     if (description === undefined) return objectEditor.add(first, "");
     const plugin = checkPlugin(first, "plugin");
     if (plugin.slot !== "system") throw new TrunnionError("invalid-plugin", "plugin", "expected a system");
@@ -193,27 +194,27 @@ export class World {
 
   /** Also removes the bodies and joints that it made. */
   removeObject(object: WorldObject | string): void {
-    const found = this.#kernel && this.#editable.objects.findUnlessRemoved(object, "object");
-    if (found) this.#live.objectEditor.remove(found);
+    const found = this.#kernel && this.#editable().objects.findUnlessRemoved(object, "object");
+    if (found) this.#live().objectEditor.remove(found);
   }
 
   object(name: string): AnyObject;
   /** The same, checked to be of a system and with that system's types. */
   object<Input, Parsed, Fields>(name: string, plugin: SystemPlugin<Input, Parsed, Fields>): WorldObject & Fields;
   object(name: string, plugin?: SystemPlugin): WorldObject {
-    const object = this.#live.objects.named(name, "name");
+    const object = this.#live().objects.named(name, "name");
     if (plugin === undefined || checkPlugin(plugin, "plugin").name === object.type) return object;
     throw new TrunnionError("invalid-value", "name", `${quote(name)} is a ${object.type}, not a ${plugin.name}`);
   }
 
   /** In order of creation. */
   get objects(): readonly AnyObject[] {
-    return this.#live.objects.guarded as readonly AnyObject[];
+    return this.#live().objects.guarded as readonly AnyObject[];
   }
 
   /** Whether a body, collider, joint or object has this name. */
   has(name: string): boolean {
-    return this.#live.names.has(name);
+    return this.#live().names.has(name);
   }
 
   /**
@@ -221,52 +222,52 @@ export class World {
    * from the pose before the last step (0) to the present one (1).
    */
   readPoses<Out extends NumberSink>(out: Out, alpha = 1, ids?: NumberSink): Out {
-    readPoses(this.#live, out, alpha, ids);
+    readPoses(this.#live(), out, alpha, ids);
     return out;
   }
 
   /** The pairs of colliders that touch: all, or those of one body. */
   contacts(body?: Body | string): Contact[] {
-    const kernel = this.#live;
+    const kernel = this.#live();
     return reportContacts(kernel, body === undefined ? undefined : seatOf(kernel.bodies.find(body, "body")).row);
   }
 
   /** The closest hit of a ray. Like every query, it sees the world as it is now, stepped or not. */
   raycast(ray: query.RayQuery): query.QueryHit | null {
-    return this.#live.searches.raycast(ray);
+    return this.#live().searches.raycast(ray);
   }
 
   /** The closest hit on each collider, nearest first. */
   raycastAll(ray: query.RayQuery): query.QueryHit[] {
-    return this.#live.searches.raycastAll(ray);
+    return this.#live().searches.raycastAll(ray);
   }
 
   /** Whether a ray hits anything. It stops at the first hit that it finds. */
   raycastAny(ray: query.RayQuery): boolean {
-    return this.#live.searches.raycastAny(ray);
+    return this.#live().searches.raycastAny(ray);
   }
 
   raycastBatch(rays: query.RayBatch): query.RayBatchHits {
-    return this.#live.searches.raycastBatch(rays);
+    return this.#live().searches.raycastBatch(rays);
   }
 
   /** The first thing that a moving shape hits. */
   sweep(sweep: query.SweepQuery): query.QueryHit | null {
-    return this.#live.searches.sweep(sweep);
+    return this.#live().searches.sweep(sweep);
   }
 
   /** The colliders that a shape overlaps, in order of creation. */
   overlap(overlap: query.OverlapQuery): query.Overlap[] {
-    return this.#live.searches.overlap(overlap);
+    return this.#live().searches.overlap(overlap);
   }
 
   closestPoint(point: query.PointQuery): query.QueryHit | null {
-    return this.#live.searches.closestPoint(point);
+    return this.#live().searches.closestPoint(point);
   }
 
   /** Sets off an explosion, and gives the bodies that it reached, nearest first. */
   applyRadialImpulse(explosion: query.RadialImpulse): Body[] {
-    return applyRadialImpulse(this.#editable, explosion);
+    return applyRadialImpulse(this.#editable(), explosion);
   }
 
   /** Listens to an event, and gives a function that stops listening. A listener may change the world. */
@@ -274,7 +275,7 @@ export class World {
   /** The same for an event that a system declares. */
   on<Event>(type: string, listener: (event: Event) => void): () => void;
   on(type: string, listener: (event: never) => void): () => void {
-    const kernel = this.#live;
+    const kernel = this.#live();
     const systems = [...kernel.plugins, ...kernel.objectEditor.plugins];
     const known = [...EVENT_TYPES, ...systems.flatMap((plugin) => (plugin.slot === "system" && plugin.events) || [])];
     if (known.includes(type)) return kernel.events.on(type, listener);
@@ -283,42 +284,42 @@ export class World {
 
   /** Lets `hook` change or drop each contact before it is solved, and gives a function that takes the hook away. */
   modifyContacts(hook: ContactHook): () => void {
-    return this.#live.pipeline.hooks.hooks.add(hook, "hook");
+    return this.#live().pipeline.hooks.hooks.add(hook, "hook");
   }
 
   /** The whole state. With `shapes: false` it leaves out bulky geometry, and opens only in a world that has that. */
   snapshot(options: { shapes?: boolean } = {}): Uint8Array {
-    return save(this.#atRest, parse(SNAPSHOT_OPTIONS, options, "").shapes);
+    return save(this.#atRest(), parse(SNAPSHOT_OPTIONS, options, "").shapes);
   }
 
   /** Makes this world the one in a snapshot. Plugins, listeners and the handles of the snapshot's entries stay. */
   restore(bytes: Uint8Array): void {
-    restore(this.#atRest, bytes);
+    restore(this.#atRest(), bytes);
   }
 
   /** Sixteen hex digits of the state, of which the config, names and extras are no part. */
   hash(): string {
-    return hashState(this.#live.store);
+    return hashState(this.#live().store);
   }
 
   /** A scene of the present state. */
   toScene(): Scene {
-    return toScene(this.#live);
+    return toScene(this.#live());
   }
 
   /** A service of the kernel or a kit, as a plugin would be given it. For tests and tools. */
   service<T>(token: Token<T>): T {
-    return this.#live.wiring.resolve(token);
+    return this.#live().wiring.resolve(token);
   }
 
   /** The instance that now fills a slot. For tests and tools. */
   plugin<K extends Slot>(slot: K): SlotTypes[K] {
-    return this.#live.wiring.plugin(slot);
+    return this.#live().wiring.plugin(slot);
   }
 
   /** Stops the threads, lets go of the memory, and marks every handle removed. Calling it is optional. */
   dispose(): void {
-    if (this.#kernel) this.#atRest.dispose();
+    if (this.#kernel) this.#atRest().dispose();
     this.#kernel = undefined;
   }
 }

@@ -159,4 +159,13 @@ export class Quat extends Vec3 {
     half.add(half);
     return half;
   }
+  @inline axisY(): Vec3 {
+    const half = vec3(
+      this.x * this.y - this.w * this.z,
+      splat(0.5) - this.x * this.x - this.z * this.z,
+      this.y * this.z + this.w * this.x,
+    );
+    half.add(half);
+    return half;
+  }
 }

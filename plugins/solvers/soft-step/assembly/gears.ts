@@ -2,7 +2,7 @@
 // lanes of two bundles of one row each, which measure the two coordinates.
 
 import { splat } from "@trunnion/simd/lanes";
-import { after } from "@trunnion/simd/temporaries";
+import { after, temporary } from "@trunnion/simd/temporaries";
 import { inverseOrZero, zero4 } from "@trunnion/simd/wide-numbers";
 import { Vec3 } from "@trunnion/simd/wide-vectors";
 import {
@@ -20,6 +20,7 @@ import { End, Joint, jointSize } from "./joint";
 import { follow } from "./joint-geometry";
 import { attachJoint, checkLoads, completeJoint, reportLane } from "./joint-setup";
 import { originOf } from "./row-setup";
+import { Motion } from "./side";
 import { Use } from "./signature";
 import { enter, Step } from "./step";
 
@@ -72,37 +73,42 @@ function prepareHalf(step: Step, half: Joint, gear: i32, side: i32): f64 {
   return originOf(index, axis);
 }
 
+/* @inline */ function torqueOn(half: Joint, end: End): Vec3 {
+  return end.arm.cross(half.firstRow.wrench.linear) + half.firstRow.wrench.angular;
+}
+
 /** How an impulse on the second joint at `from` moves the first at `to`, if those are one body. */
-function shared(gear: Gear, to: End, torque: Vec3, from: End, spin: Vec3): v128 {
+function shared(gear: Gear, to: End, from: End): v128 {
   if (to.first !== from.first) return zero4();
-  const inverseMass = from.mobility(true).inverseMass * gear.second.unit;
-  return gear.first.firstRow.linear.timesEach(inverseMass).dot(gear.second.firstRow.linear) + torque.dot(spin);
+  const mobility = from.mobility(true);
+  mobility.inUnit(gear.second.unit);
+  const push = mobility.inverseMass.timesEach(gear.second.firstRow.wrench.linear);
+  const spin = mobility.inverseInertia * torqueOn(gear.second, from);
+  return gear.first.firstRow.wrench.linear.dot(push) + torqueOn(gear.first, to).dot(spin);
 }
 
 function updateMass(gear: Gear): void {
   const first = gear.first;
   const second = gear.second;
-  const one = first.firstRow;
-  const two = second.firstRow;
-  const alike =
-    shared(gear, first.a, one.torqueA, second.a, two.spinA) + shared(gear, first.b, one.torqueB, second.b, two.spinB);
-  const opposed =
-    shared(gear, first.a, one.torqueA, second.b, two.spinB) + shared(gear, first.b, one.torqueB, second.a, two.spinA);
-  gear.mass = inverseOrZero(
-    two.inverseMass - gear.ratio * (gear.reaction * one.inverseMass + splat(2) * (alike - opposed)),
-  );
+  const alike = shared(gear, first.a, second.a) + shared(gear, first.b, second.b);
+  const opposed = shared(gear, first.a, second.b) + shared(gear, first.b, second.a);
+  const ofFirst = gear.reaction * first.firstRow.inverseMass + splat(2) * (alike - opposed);
+  gear.mass = inverseOrZero(second.firstRow.inverseMass - gear.ratio * ofFirst);
 }
 
 function speedOf(half: Joint): v128 {
-  return half.firstRow.speed(half.a.velocity(), half.b.velocity());
+  return half.firstRow.wrench.work(half.relative(half.a.velocity(), half.b.velocity()));
+}
+
+/* @inline */ function loadOf(half: Joint, impulse: v128): Motion {
+  const load = temporary<Motion>();
+  load.linear.copy(half.firstRow.wrench.linear * impulse);
+  load.angular.copy(half.firstRow.wrench.angular * impulse);
+  return load;
 }
 
 function applyTo(half: Joint, impulse: v128): void {
-  const a = half.a.velocity();
-  const b = half.b.velocity();
-  half.applyRow(half.firstRow, a, b, half.mobilityOf(half.a), half.mobilityOf(half.b), impulse);
-  half.a.setVelocity(a);
-  half.b.setVelocity(b);
+  half.apply(half.a.velocity(), half.b.velocity(), loadOf(half, impulse), true);
 }
 
 function apply(gear: Gear, impulse: v128): void {
@@ -163,7 +169,7 @@ export function relaxGears(): void {
     step.reset();
     updateMass(gear);
     solve(gear, zero4(), splat(1));
-    gear.second.tally(gear.second.firstRow, gear.impulse);
+    gear.second.tally(loadOf(gear.second, gear.impulse));
   }
 }
 

@@ -2,7 +2,9 @@
 // the relaxing pass, and the next substep's warm start and biased pass.
 
 import { choose, max4, min4, splat } from "@trunnion/simd/lanes";
+import { temporary } from "@trunnion/simd/temporaries";
 import { clamp4, inverseOrZero, where, zero4 } from "@trunnion/simd/wide-numbers";
+import { Vec3 } from "@trunnion/simd/wide-vectors";
 import { SPIN_AXIS, STICKING_SPEED, Term } from "layout";
 import { Drive, Joint, Row } from "./joint";
 import { follow } from "./joint-geometry";
@@ -20,8 +22,8 @@ import { enter, Step } from "./step";
 }
 
 /** While a ball turns, its three rows of friction share one torque, which opposes the spin. */
-/* @inline */ function shareOfSpin(speed: v128, a: Motion, b: Motion): v128 {
-  const spin = (b.angular - a.angular).length();
+/* @inline */ function shareOfSpin(speed: v128, turning: Vec3): v128 {
+  const spin = turning.length();
   return choose(spin > splat(<f32>STICKING_SPEED), min4(f32x4.abs(speed) / spin, splat(1)), splat(1));
 }
 
@@ -34,8 +36,8 @@ import { enter, Step } from "./step";
 }
 
 /** Returns the change of its impulse. Drives come before the bound, so that it wins. */
-/* @inline */ function solveRow(step: Step, row: Row, a: Motion, b: Motion, biased: bool): v128 {
-  const speed = row.speed(a, b);
+/* @inline */ function solveRow(step: Step, row: Row, relative: Motion, biased: bool): v128 {
+  const speed = row.wrench.work(relative);
   let change = zero4();
   if (row.uses & Use.driven) {
     const motor = row.drive(Term.motor);
@@ -46,7 +48,7 @@ import { enter, Step } from "./step";
   if (row.uses & Use.resisted) {
     const damping = row.drive(Term.damping);
     const friction = row.drive(Term.friction);
-    const limit = row.axis >= SPIN_AXIS ? friction.limit * shareOfSpin(speed, a, b) : friction.limit;
+    const limit = row.axis >= SPIN_AXIS ? friction.limit * shareOfSpin(speed, relative.angular) : friction.limit;
     change = change + drive(row, damping, speed + row.inverseMass * change, damping.limit);
     change = change + drive(row, friction, speed + row.inverseMass * change, limit);
   }
@@ -69,43 +71,42 @@ import { enter, Step } from "./step";
   return changetype<Joint>(step.bundle(backwards ? begin + end - 1 - i : i));
 }
 
-export function warmJoints(begin: i32, end: i32, thread: i32, backwards: bool): void {
+/* @inline */ function solve(step: Step, joint: Joint, biased: bool): void {
+  const a = joint.a.velocity();
+  const b = joint.b.velocity();
+  const relative = joint.relative(a, b);
+  const change = temporary<Motion>();
+  change.zero();
+  for (let row = joint.firstRow; joint.owns(row); row = row.next) {
+    const impulse = solveRow(step, row, relative, biased);
+    relative.addTimes(row.response, impulse);
+    change.addTimes(row.wrench, impulse);
+  }
+  if (isPinned(joint.signature)) {
+    const softness = step.jointSoftness;
+    if (biased) relative.linear.addScaled(joint.offset, softness.bias);
+    const impulse = joint.pinImpulse - joint.pin.solve(relative.linear);
+    if (biased) impulse.scale(softness.scale);
+    change.linear.add(impulse - joint.pinImpulse);
+    joint.pinImpulse.copy(impulse);
+  }
+  joint.apply(a, b, change, joint.hasRows);
+}
+
+/** The load is that of the substep before. It `counts` towards the report if that one is of this step. */
+export function warmJoints(begin: i32, end: i32, thread: i32, backwards: bool, counts: bool): void {
   const step = enter(thread);
   for (let i = begin; i < end; i++) {
     const joint = jointAt(step, begin, end, i, backwards);
-    const a = joint.a.velocity();
-    const b = joint.b.velocity();
-    const ofA = joint.mobilityOf(joint.a);
-    const ofB = joint.mobilityOf(joint.b);
-    if (isPinned(joint.signature)) joint.applyPin(a, b, ofA, ofB, joint.pinImpulse);
-    for (let row = joint.firstRow; joint.owns(row); row = row.next) joint.applyRow(row, a, b, ofA, ofB, row.total());
-    joint.a.setVelocity(a);
-    joint.b.setVelocity(b);
+    const load = joint.load();
+    if (counts) joint.tally(load);
+    joint.apply(joint.a.velocity(), joint.b.velocity(), load, true);
   }
 }
 
 export function pushJoints(begin: i32, end: i32, thread: i32, backwards: bool): void {
   const step = enter(thread);
-  const softness = step.jointSoftness;
-  for (let i = begin; i < end; i++) {
-    const joint = jointAt(step, begin, end, i, backwards);
-    const a = joint.a.velocity();
-    const b = joint.b.velocity();
-    const ofA = joint.mobilityOf(joint.a);
-    const ofB = joint.mobilityOf(joint.b);
-    for (let row = joint.firstRow; joint.owns(row); row = row.next) {
-      joint.applyRow(row, a, b, ofA, ofB, solveRow(step, row, a, b, true));
-    }
-    if (isPinned(joint.signature)) {
-      const parting = b.atArm(joint.b.arm) - a.atArm(joint.a.arm);
-      parting.addScaled(joint.offset, softness.bias);
-      const impulse = (joint.pinImpulse - joint.pin.solve(parting)) * softness.scale;
-      joint.applyPin(a, b, ofA, ofB, impulse - joint.pinImpulse);
-      joint.pinImpulse.copy(impulse);
-    }
-    joint.a.setVelocity(a);
-    joint.b.setVelocity(b);
-  }
+  for (let i = begin; i < end; i++) solve(step, jointAt(step, begin, end, i, backwards), true);
 }
 
 /** In the last substep, `substeps` is their number, and it also writes the joints' forces. Otherwise it is zero. */
@@ -115,22 +116,7 @@ export function relaxJoints(begin: i32, end: i32, thread: i32, backwards: bool, 
     const joint = jointAt(step, begin, end, i, backwards);
     step.reset();
     follow(joint);
-    const a = joint.a.velocity();
-    const b = joint.b.velocity();
-    const ofA = joint.mobilityOf(joint.a);
-    const ofB = joint.mobilityOf(joint.b);
-    for (let row = joint.firstRow; joint.owns(row); row = row.next) {
-      joint.applyRow(row, a, b, ofA, ofB, solveRow(step, row, a, b, false));
-      joint.tally(row, row.total());
-    }
-    if (isPinned(joint.signature)) {
-      const change = joint.pin.solve(a.atArm(joint.a.arm) - b.atArm(joint.b.arm));
-      joint.applyPin(a, b, ofA, ofB, change);
-      joint.pinImpulse.add(change);
-      joint.totalPush.add(joint.pinImpulse);
-    }
-    joint.a.setVelocity(a);
-    joint.b.setVelocity(b);
+    solve(step, joint, false);
     if (substeps > 0) reportJoint(step, joint, substeps);
   }
 }

@@ -11,7 +11,7 @@ import { End, Joint, jointSize, Row } from "./joint";
 import { linearise } from "./joint-geometry";
 import { prepareRows } from "./row-setup";
 import { unitOf } from "./side";
-import { isPinned } from "./signature";
+import { allRows, isPinned } from "./signature";
 import { enter, Step } from "./step";
 
 /* @inline */ function element(address: usize, k: i32): f64 {
@@ -107,6 +107,7 @@ function displacePin(joint: Joint): void {
 /** Completes a bundle whose lanes are attached, but for its impulses. */
 export function completeJoint(step: Step, joint: Joint): void {
   joint.unit = unitOf(joint.mobilityOf(joint.a), joint.mobilityOf(joint.b));
+  joint.axes = allRows(joint.signature);
   joint.totalPush.clear();
   if (joint.hasRows) {
     joint.totalTorque.clear();
@@ -188,6 +189,7 @@ export function reportLane(joint: Joint, lane: i32, index: i32, force: Vec3, tor
 }
 
 export function reportJoint(step: Step, joint: Joint, substeps: f32): void {
+  joint.tally(joint.load());
   const rows = loadRows(joint);
   const toForce = joint.unit * step.rate;
   rows.scatterThree(jointLoads.pinAt(0), joint.pinImpulse * toForce);

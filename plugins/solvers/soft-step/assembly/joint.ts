@@ -1,7 +1,8 @@
 // A bundle of four joints with one signature. Impulses act on b, in the bundle's unit of mass.
 // Three locked linear coordinates make the pin, a block of 3 by 3. Every other coordinate in use is a row.
+// A pass works on the relative motion of the two bodies alone, and applies the sum of its impulses to them once.
 
-import { after } from "@trunnion/simd/temporaries";
+import { after, temporary } from "@trunnion/simd/temporaries";
 import { Factors } from "@trunnion/simd/wide-matrices";
 import { Records } from "@trunnion/simd/wide-records";
 import { Quat, Vec3 } from "@trunnion/simd/wide-vectors";
@@ -28,10 +29,10 @@ export class Aim {
   target: v128;
 }
 
-const ROW_BYTES: usize = offsetof<Row>() + 5 * offsetof<Vec3>();
+const ROW_BYTES: usize = offsetof<Row>() + 2 * offsetof<Motion>();
 const DRIVES_BYTES: usize = offsetof<Aim>() + (Term.count - 1) * offsetof<Drive>();
 
-/** One coordinate. Its speed is `linear · (vb - va) + torqueB · ωb - torqueA · ωa`. */
+/** One coordinate. */
 @unmanaged
 export class Row {
   /** Of `JointAxis`, or one of the three from `SPIN_AXIS` on. */
@@ -51,21 +52,13 @@ export class Row {
   /** The angle of the twist at the start of the step, up to whole turns. */
   origin: v128;
 
-  @inline get linear(): Vec3 {
-    return after<Row, Vec3>(this);
+  /** The impulse, and the moment about the anchor of b, of one unit along it. Its work on a `relative` is the speed. */
+  @inline get wrench(): Motion {
+    return after<Row, Motion>(this);
   }
-  @inline get torqueA(): Vec3 {
-    return after<Vec3, Vec3>(this.linear);
-  }
-  @inline get torqueB(): Vec3 {
-    return after<Vec3, Vec3>(this.torqueA);
-  }
-  /** The change of angular velocity from an impulse of one unit. */
-  @inline get spinA(): Vec3 {
-    return after<Vec3, Vec3>(this.torqueB);
-  }
-  @inline get spinB(): Vec3 {
-    return after<Vec3, Vec3>(this.spinA);
+  /** What that adds to `relative`. */
+  @inline get response(): Motion {
+    return after<Motion, Motion>(this.wrench);
   }
   /** Only a row that is driven or resisted has an aim and drives. */
   @inline get hasDrives(): bool {
@@ -80,10 +73,6 @@ export class Row {
   }
   @inline get next(): Row {
     return changetype<Row>(changetype<usize>(this) + ROW_BYTES + (this.hasDrives ? DRIVES_BYTES : 0));
-  }
-
-  @inline speed(a: Motion, b: Motion): v128 {
-    return this.linear.dot(b.linear - a.linear) + this.torqueB.dot(b.angular) - this.torqueA.dot(a.angular);
   }
 
   /** The sum of its terms' impulses. */
@@ -111,7 +100,7 @@ export class End extends Lanes {
   @inline get arm(): Vec3 {
     return after<Records, Vec3>(this.targets);
   }
-  /** `arm`, in the body's axes. */
+  /** The arm to its anchor, in the body's axes. */
   @inline get anchor(): Vec3 {
     return after<Vec3, Vec3>(this.arm);
   }
@@ -129,6 +118,8 @@ const FRAMES_BYTES: usize = 3 * offsetof<Quat>() + offsetof<Vec3>();
 export class Joint {
   signature: u32;
   size: usize;
+  /** The mask of its rows. */
+  axes: u32;
   /** Whether some body has a lock on translation. */
   locked: bool;
   /** The bundle's unit of mass (kg). */
@@ -198,24 +189,39 @@ export class Joint {
     return end.mobility(this.locked);
   }
 
-  @inline applyRow(row: Row, a: Motion, b: Motion, ofA: Mobility, ofB: Mobility, impulse: v128): void {
-    const push = row.linear * (impulse * this.unit);
-    a.linear.subtract(ofA.inverseMass.timesEach(push));
-    a.angular.subtractScaled(row.spinA, impulse);
-    b.linear.add(ofB.inverseMass.timesEach(push));
-    b.angular.addScaled(row.spinB, impulse);
+  /** How the anchors part, and the spin of b against a. */
+  @inline relative(a: Motion, b: Motion): Motion {
+    const relative = temporary<Motion>();
+    relative.linear.copy(b.atArm(this.b.arm) - a.atArm(this.a.arm));
+    relative.angular.copy(b.angular - a.angular);
+    return relative;
   }
 
-  @inline applyPin(a: Motion, b: Motion, ofA: Mobility, ofB: Mobility, inUnits: Vec3): void {
-    const impulse = inUnits * this.unit;
-    ofA.pull(a, this.a.arm, impulse);
-    ofB.push(b, this.b.arm, impulse);
+  /** The sum of the impulses of the pin and of every row. */
+  @inline load(): Motion {
+    const load = temporary<Motion>();
+    load.linear.copy(this.pinImpulse);
+    load.angular.clear();
+    for (let row = this.firstRow; this.owns(row); row = row.next) load.addTimes(row.wrench, row.total());
+    return load;
   }
 
-  /** Counts a substep's impulse along a row towards the force and torque that are reported. */
-  @inline tally(row: Row, impulse: v128): void {
-    this.totalPush.addScaled(row.linear, impulse);
-    this.totalTorque.addScaled(row.torqueB - this.b.arm.cross(row.linear), impulse);
+  /** Applies an impulse, and a moment if it `turns`, to the velocities, and writes them to the bodies. */
+  @inline apply(a: Motion, b: Motion, inUnits: Motion, turns: bool): void {
+    const wrench = temporary<Motion>();
+    wrench.linear.copy(inUnits.linear * this.unit);
+    wrench.angular.clear();
+    if (turns) wrench.angular.copy(inUnits.angular * this.unit);
+    this.mobilityOf(this.a).pullAndTurn(a, this.a.arm, wrench);
+    this.a.setVelocity(a);
+    this.mobilityOf(this.b).pushAndTurn(b, this.b.arm, wrench);
+    this.b.setVelocity(b);
+  }
+
+  /** Counts a substep's impulse towards the force and torque that are reported. */
+  @inline tally(load: Motion): void {
+    this.totalPush.add(load.linear);
+    if (this.hasRows) this.totalTorque.add(load.angular);
   }
 }
 

@@ -23,6 +23,19 @@ export class Motion extends Vec3 {
     return after<Vec3, Vec3>(this);
   }
 
+  @inline zero(): void {
+    this.linear.clear();
+    this.angular.clear();
+  }
+  @inline addTimes(other: Motion, factor: v128): void {
+    this.linear.addScaled(other.linear, factor);
+    this.angular.addScaled(other.angular, factor);
+  }
+  /** The work that this impulse and moment do on a motion. */
+  @inline work(motion: Motion): v128 {
+    return this.linear.dot(motion.linear) + this.angular.dot(motion.angular);
+  }
+
   /** The motion of the point at the end of `arm`. */
   @inline atArm(arm: Vec3): Vec3 {
     return this.linear + this.angular.cross(arm);

@@ -5,7 +5,7 @@
 import { JointAxis, joints, Motor, SPIN_AXIS } from "layout";
 
 const COORDINATES: u32 = (1 << JointAxis.gear) - 1;
-const LINEAR: u32 = 7 << JointAxis.linear;
+export const LINEAR: u32 = 7 << JointAxis.linear;
 const ANGULAR: u32 = 7 << JointAxis.angular;
 
 /** What acts on a row. Each is also the lowest bit of its mask in a signature. */
@@ -44,15 +44,15 @@ function drivenAlike(joint: i32): bool {
   );
 }
 
-/** Whether the three linear coordinates are locked. They then have no rows. */
+/** Whether the three linear coordinates are locked. They and the distance then have no rows. */
 /* @inline */ export function isPinned(signature: u32): bool {
   return (signature & LINEAR) === LINEAR;
 }
 
 /** The mask of the rows that have one `Use`. */
 /* @inline */ export function rowsWith(signature: u32, use: u32): u32 {
-  const mask = ((signature & ~DRIVES_BALL) / use) & COORDINATES;
-  if (use === Use.locked) return isPinned(signature) ? mask & ~LINEAR : mask;
+  const fixedByPin: u32 = isPinned(signature) ? LINEAR | (1 << JointAxis.distance) : 0;
+  const mask = ((signature & ~DRIVES_BALL) >>> ctz(use)) & COORDINATES & ~fixedByPin;
   const ball =
     use === Use.driven ? (signature & DRIVES_BALL) !== 0 : use === Use.resisted && (mask & ANGULAR) === ANGULAR;
   return ball ? (mask & ~ANGULAR) | (7 << SPIN_AXIS) : mask;

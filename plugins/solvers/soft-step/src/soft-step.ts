@@ -164,7 +164,7 @@ export class SoftStep implements Solver {
     if (this.jointed > 0) {
       this.settleJointed();
       // Against the pass that follows, which then starts with what is still in the cache.
-      this.overJoints("warmJoints", !second);
+      this.overJoints("warmJoints", !second, index);
       if (calls.hasGears()) calls.pushGears();
       this.overJoints("pushJoints", second);
       this.settleJointed();
@@ -196,8 +196,8 @@ export class SoftStep implements Solver {
     this.overBundles(task, 0, this.contactBundles, false, Number(last), 0);
   }
 
-  private overJoints(task: JointTask, backwards: boolean, substeps = 0): void {
-    this.overBundles(task, this.contactBundles, this.allBundles, backwards, Number(backwards), substeps);
+  private overJoints(task: JointTask, backwards: boolean, argument = 0): void {
+    this.overBundles(task, this.contactBundles, this.allBundles, backwards, Number(backwards), argument);
   }
 
   /** Runs a task on the bundles [begin, end), colour by colour. One thread needs no pause between colours. */
