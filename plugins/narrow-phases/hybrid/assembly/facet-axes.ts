@@ -76,8 +76,8 @@ export function searchFacetAxes(pair: Pair, facet: Facet): bool {
   facet.faceOfB = NONE;
   facet.edgeOfB = NONE;
   searchFacesOfB(pair, facet, a, b, c);
-  if (facet.separation >= MARGIN) return false;
   facet.axis = facet.faceOfB === NONE ? facet.normal : -pair.fromB(normalOf(faceRow(pair.shapeB, facet.faceOfB)));
+  if (facet.separation >= MARGIN) return false;
   const normal = pair.towardsB(facet.normal);
   searchEdgesOfB(pair, facet, 0, a, b, normal);
   searchEdgesOfB(pair, facet, 1, b, c, normal);

@@ -41,18 +41,16 @@ export function workspaceBytes(): usize {
   return (WORKSPACE_BYTES + TERRAIN_BYTES + 63) & ~63;
 }
 
-/** `recycleDistance` is zero to recycle nothing. */
-export function prepare(thread: i32, recycleDistance: f32): void {
-  layOut(changetype<usize>(pairOf(thread))).recycleDistance = recycleDistance;
-}
-
-/* @inline */ function pairOf(thread: i32): Pair {
-  return changetype<Pair>(workspace.bytesAt(0) + <usize>thread * workspaceBytes());
+/** Starts a call from outside. `recycleDistance` is zero to recycle nothing. */
+function enter(thread: i32, recycleDistance: f32): Pair {
+  const pair = layOut(workspace.bytesAt(0) + <usize>thread * workspaceBytes());
+  pair.recycleDistance = recycleDistance;
+  return pair;
 }
 
 /** Updates the active contacts in `[begin, end)`, and notes what became of each in the same row of `deferred`. */
-export function collideRange(begin: i32, end: i32, thread: i32): void {
-  const pair = pairOf(thread);
+export function collideRange(begin: i32, end: i32, thread: i32, recycleDistance: f32): void {
+  const pair = enter(thread, recycleDistance);
   for (let i = begin; i < end; i++) {
     const outcome = update(pair, activeContacts.row(i));
     if (outcome === Outcome.done) deferred.setOutcome(i, Outcome.done);
@@ -73,8 +71,8 @@ export function listDeferred(): void {
 }
 
 /** Tries the contact in a row of `deferred` again, and notes there what became of it. */
-export function retry(entry: i32): void {
-  const pair = pairOf(0);
+export function retry(entry: i32, recycleDistance: f32): void {
+  const pair = enter(0, recycleDistance);
   defer(pair, entry, update(pair, deferred.contact(entry)));
 }
 
@@ -85,8 +83,8 @@ function defer(pair: Pair, entry: i32, outcome: i32): void {
 }
 
 /** Remembers a contact that the collision kit has just written, so that it can be recycled. */
-export function adopt(contact: i32): void {
-  const pair = pairOf(0);
+export function adopt(contact: i32, recycleDistance: f32): void {
+  const pair = enter(0, recycleDistance);
   orient(pair, contact);
   locate(pair);
   const count = manifolds.pointCount(contacts.manifold(contact));
@@ -95,17 +93,19 @@ export function adopt(contact: i32): void {
   remember(pair, count, toleranceOf(pair, innerRadiusOf(pair)) * (count > 0 && rolls ? ROLLING_SHARE : 1));
 }
 
-/** Gives the `Outcome` `done` if a collider surely goes into no triangle of its contact's surface in this step. */
-export function skim(collider: i32, contact: i32): i32 {
-  const pair = pairOf(0);
-  orient(pair, contact);
+/** Gives the `Outcome` `done` if a collider surely goes into no triangle of a surface in this step. */
+export function skim(collider: i32, surface: i32, contact: i32): i32 {
+  const pair = enter(0, 0);
+  pair.contact = contact;
+  pair.flipped = surface > collider;
+  name(pair, surface, collider);
   const kind = shapes.kind(pair.shapeB);
-  const isSuited = pair.colliderB === collider && shapes.kind(pair.shapeA) === Kind.surface && kind <= Kind.hull;
-  return isSuited ? skimSurface(pair, kind) : Outcome.needsKit;
+  if (kind === Kind.uncopied || shapes.kind(pair.shapeA) === Kind.uncopied) return Outcome.needsShapes;
+  return kind <= Kind.hull ? skimSurface(pair, kind) : Outcome.needsKit;
 }
 
 export function wantedBranch(): i32 {
-  return pairOf(0).wanted;
+  return enter(0, 0).wanted;
 }
 
 /** Names the two shapes A and B. */
@@ -116,11 +116,16 @@ export function wantedBranch(): i32 {
   const swap = (first ^ second) & -i32(flipped);
   pair.contact = contact;
   pair.flipped = flipped;
-  pair.colliderA = first ^ swap;
-  pair.colliderB = second ^ swap;
-  pair.shapeA = colliders.shape(first ^ swap);
-  pair.shapeB = colliders.shape(second ^ swap);
-  pair.rounding = shapes.rounding(pair.shapeB);
+  name(pair, first ^ swap, second ^ swap);
+}
+
+/* @inline */ function name(pair: Pair, colliderA: i32, colliderB: i32): void {
+  const shapeB = colliders.shape(colliderB);
+  pair.colliderA = colliderA;
+  pair.colliderB = colliderB;
+  pair.shapeA = colliders.shape(colliderA);
+  pair.shapeB = shapeB;
+  pair.rounding = shapes.rounding(shapeB);
 }
 
 /** Of the thinner shape. */

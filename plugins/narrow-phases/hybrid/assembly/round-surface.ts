@@ -3,7 +3,7 @@
 // Each end of the core touches each triangle at its nearest point, and the rest of the core touches corners and edges.
 // These touches are then taken nearest first. Each gives a plane, and a touch at a corner or an edge that is behind such
 // a plane cannot happen before that plane is met. Dropping those mends inner edges with no knowledge of neighbours.
-import { choose, splat } from "@trunnion/simd/lanes";
+import { choose, max4, splat } from "@trunnion/simd/lanes";
 import {
   abs4,
   clamp4,
@@ -24,7 +24,8 @@ import {
 } from "@trunnion/simd/xyz";
 import { NONE, shapes, triangles } from "layout";
 import { SAME_PATCH } from "./clusters";
-import { featureOf, isOver, THREE } from "./facets";
+import { featureOf, isOver, outlineOf } from "./facets";
+import { THREE } from "./neighbourhood";
 import { MARGIN, Pair } from "./records";
 import { COINCIDENT, HIGH_END, LOW_END, MIDDLE } from "./segments";
 import { copyTouch, Facet, MOST_TOUCHES, Terrain, Touch } from "./surface-records";
@@ -35,16 +36,15 @@ export const FLUSH: f32 = 0.1;
 /** A direction within this angle of square to an edge does not lean over its triangle (rad). */
 const SQUARE: f32 = 1e-3;
 
-/** Returns whether the end is over the triangle. */
-function touchEnd(pair: Pair, terrain: Terrain, facet: Facet, end: v128, feature: u32): bool {
-  const height = dot(facet.normal, end) - facet.offset;
+/** What is left to try on a facet. Its number follows these bits. */
+const TRY_LOW_END = 1;
+const TRY_HIGH_END = 2;
+const TRY_SIDE = 4;
+const TRY_BITS = 3;
+
+/** An end of the core against the three edges at once. The first `squares` touches are those on faces. */
+function touchEnd(pair: Pair, terrain: Terrain, squares: i32, facet: Facet, end: v128, feature: u32): void {
   const limit = pair.rounding + MARGIN;
-  if (abs(height) >= limit || (height < 0 && shapes.solid(pair.shapeA))) return false;
-  const material = triangles.material(facet.triangle);
-  if (isOver(facet, end)) {
-    terrain.offer(end, height < 0 ? -facet.normal : facet.normal, abs(height) - pair.rounding, feature, material, true);
-    return true;
-  }
   const x = gatherX(facet.a, facet.b, facet.c, facet.a);
   const y = gatherY(facet.a, facet.b, facet.c, facet.a);
   const z = gatherZ(facet.a, facet.b, facet.c, facet.a);
@@ -59,13 +59,19 @@ function touchEnd(pair: Pair, terrain: Terrain, facet: Facet, end: v128, feature
   const apartX = toX - edgeX * share;
   const apartY = toY - edgeY * share;
   const apartZ = toZ - edgeZ * share;
-  const squares = f32x4.replace_lane(apartX * apartX + apartY * apartY + apartZ * apartZ, 3, Infinity);
-  if (!v128.any_true(squares < splat(limit * limit))) return false;
-  const k = min(greatestLane(-squares), 2);
+  const distances = f32x4.replace_lane(apartX * apartX + apartY * apartY + apartZ * apartZ, 3, Infinity);
+  if (!v128.any_true(distances < splat(limit * limit))) return;
+  const k = min(greatestLane(-distances), 2);
   // The height is exact where the corners of a vast triangle are not.
   const rough = end - facet.corner(k) - (facet.next(k) - facet.corner(k)) * pickLane(share, k);
-  offerApart(pair, terrain, end, rough + scale(facet.normal, height - dot(rough, facet.normal)), feature, material);
-  return false;
+  const apart = rough + scale(facet.normal, dot(facet.normal, end) - facet.offset - dot(rough, facet.normal));
+  // Most lie under the face that this very end touches, and need not wait for `dropCovered` to find that.
+  for (let i = 0; i < squares; i++) {
+    const cover = terrain.touch(i);
+    const rise = cover.separation + pair.rounding - dot(cover.normal, apart);
+    if (cover.feature === feature && rise < pair.slop * FLUSH) return;
+  }
+  offerApart(pair, terrain, end, apart, feature, triangles.material(facet.triangle));
 }
 
 /* @inline */ function offerApart(
@@ -131,23 +137,68 @@ function touchRim(pair: Pair, terrain: Terrain, facet: Facet, rough: v128, featu
   offerApart(pair, terrain, onCore, apart, featureOf(facet, feature), triangles.material(facet.triangle));
 }
 
+/** Touches the face with an end that is over it. Returns whether that end is near, and may touch an edge instead. */
+/* @inline */ function touchFace(
+  pair: Pair,
+  terrain: Terrain,
+  facet: Facet,
+  end: v128,
+  height: f32,
+  isOverFace: bool,
+  feature: u32,
+): bool {
+  if (abs(height) >= pair.rounding + MARGIN || (height < 0 && shapes.solid(pair.shapeA))) return false;
+  if (!isOverFace) return true;
+  const normal = height < 0 ? -facet.normal : facet.normal;
+  terrain.offer(end, normal, abs(height) - pair.rounding, feature, triangles.material(facet.triangle), true);
+  return false;
+}
+
+/** Makes the touches on a facet's face, and returns what is left to try. `end` is zero for a sphere. */
+/* @inline */ function touchFacet(pair: Pair, terrain: Terrain, facet: Facet, end: v128): i32 {
+  const height = -facet.offset;
+  const rise = dot(facet.normal, end);
+  const limit = pair.rounding + MARGIN;
+  const lowest = abs(height) - abs(rise);
+  if (height < 0 && shapes.solid(pair.shapeA)) terrain.noteBehind(isOver(facet, splat(0)));
+  if (lowest >= limit) return 0;
+  if (lowest < 0 && isOver(facet, scale(end, -height / rise))) terrain.isBeyondUs = true;
+
+  const outline = outlineOf(facet);
+  const blur = outline.blurSquared;
+  const middle = outline.beyond(splat(0));
+  const slide = dotEach(outline.outX, outline.outY, outline.outZ, end);
+  const above = max4(splat(lowest), splat(0));
+  if (!outline.isWithin(middle - abs4(slide), splat(limit * limit) - above * above + blur)) return 0;
+  const highIsOver = outline.isWithin(middle + slide, blur);
+  const isSphere = pair.segmentB.halfLength === 0;
+  let left = 0;
+  if (!isSphere) {
+    const lowIsOver = outline.isWithin(middle - slide, blur);
+    if (touchFace(pair, terrain, facet, -end, height - rise, lowIsOver, LOW_END)) left = TRY_LOW_END;
+    if (!(lowIsOver && highIsOver)) left |= TRY_SIDE;
+  }
+  if (touchFace(pair, terrain, facet, end, height + rise, highIsOver, isSphere ? MIDDLE : HIGH_END)) left |= TRY_HIGH_END;
+  return left;
+}
+
 /** Makes the touches of B, whose core is in `pair.segmentB`. */
 export function touchWithRound(pair: Pair, terrain: Terrain): void {
   const end = pair.segmentB.at(pair.segmentB.halfLength);
+  let waiting = 0;
   for (let i = 0; i < terrain.facetCount; i++) {
-    const facet = terrain.facet(i);
-    const height = -facet.offset;
-    const rise = dot(facet.normal, end);
-    if (height < 0 && shapes.solid(pair.shapeA)) terrain.noteBehind(isOver(facet, splat(0)));
-    if (abs(height) - abs(rise) >= pair.rounding + MARGIN) continue;
-    if (pair.segmentB.halfLength === 0) {
-      touchEnd(pair, terrain, facet, end, MIDDLE);
-      continue;
-    }
-    if (abs(height) < abs(rise) && isOver(facet, scale(end, -height / rise))) terrain.isBeyondUs = true;
-    const lowIsOver = touchEnd(pair, terrain, facet, -end, LOW_END);
-    const highIsOver = touchEnd(pair, terrain, facet, end, HIGH_END);
-    if (!(lowIsOver && highIsOver)) touchSide(pair, terrain, facet);
+    const left = touchFacet(pair, terrain, terrain.facet(i), end);
+    terrain.setPending(waiting, (i << TRY_BITS) | left);
+    waiting += i32(left !== 0);
+  }
+  const squares = terrain.touchCount;
+  const highEnd = pair.segmentB.halfLength === 0 ? MIDDLE : HIGH_END;
+  for (let i = 0; i < waiting; i++) {
+    const left = terrain.pending(i);
+    const facet = terrain.facet(left >> TRY_BITS);
+    if (left & TRY_LOW_END) touchEnd(pair, terrain, squares, facet, -end, LOW_END);
+    if (left & TRY_HIGH_END) touchEnd(pair, terrain, squares, facet, end, highEnd);
+    if (left & TRY_SIDE) touchSide(pair, terrain, facet);
   }
   if (terrain.touchCount > 1) dropCovered(pair, terrain);
 }

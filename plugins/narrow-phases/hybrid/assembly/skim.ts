@@ -1,26 +1,33 @@
 // Proves that a moving shape, B, only runs along a surface at rest, A, so that it has no time of impact.
 //
 // The gap along any fixed direction is a lower bound of the signed distance. Each triangle near B's path is tried along
-// its own normal, and then along the contact's normals, which part B from the triangles beyond a ridge.
-import { loadDoubles } from "@trunnion/simd/lanes";
+// its own normal, then along the contact's normals, which part B from most triangles beyond a ridge, and last along the
+// axes that part it from B at the start and the end of the step.
+import { loadDoubles, splat } from "@trunnion/simd/lanes";
 import {
+  axisY,
+  cross,
   dot,
   length,
   lesser,
   loadVector,
   relativeRotation,
   rotate,
+  scale,
   subtractPoints,
+  unit,
   unrotate,
   vector,
   wOf,
   xyz,
 } from "@trunnion/simd/xyz";
 import { AWAKE, bodies, colliders, contacts, Kind, LINEAR_SLOP, manifolds, NONE, Outcome, shapes } from "layout";
+import { searchFacetAxes } from "./facet-axes";
 import { blurOf, findFacets, flip } from "./facets";
 import { locateAt, ROTATION } from "./frame";
 import { extent } from "./polyhedron";
 import { Pair, WORKSPACE_BYTES } from "./records";
+import { awayFrom, nearestBetween } from "./segments";
 import { Facet, Terrain } from "./surface-records";
 
 /** B's pose at both ends of the step, in A's axes and from where its body's centre of mass started. */
@@ -53,7 +60,13 @@ class Path {
   // A normalised lerp is fastest halfway, at 4 tan(angle / 4) for the whole step.
   const turn = relativeRotation(before, after);
   const rate = (length(xyz(turn)) * 4) / (abs(wOf(turn)) + 1);
-  path.bow = (<f32>bodies.lever(body) * rate * rate) / 6;
+  let lever = <f32>bodies.lever(body);
+  if (path.isRound && rate > 0) {
+    // Only the distance of the core from the axis counts, and a capsule that rolls has next to none.
+    const axis = unit(xyz(turn));
+    lever = length(cross(axis, arm)) + length(cross(axis, axisY(local))) * shapes.halfHeight(pair.shapeB);
+  }
+  path.bow = (lever * rate * rate) / 6;
 }
 
 /* @inline */ function coreReach(pair: Pair, path: Path, local: v128): f32 {
@@ -72,13 +85,57 @@ function reaches(pair: Pair, path: Path, sign: f32): v128 {
   return vector(x, reach(pair, path, vector(0, sign, 0)), reach(pair, path, vector(0, 0, sign)));
 }
 
+function isPartedAlong(pair: Pair, path: Path, facet: Facet, inward: v128, depth: f32): bool {
+  const level = lesser(lesser(dot(facet.a, inward), dot(facet.b, inward)), dot(facet.c, inward));
+  return reach(pair, path, inward) < level + depth;
+}
+
 function isPartedByContact(pair: Pair, path: Path, facet: Facet, depth: f32): bool {
+  if (pair.contact === NONE) return false;
   for (let manifold = contacts.manifold(pair.contact); manifold !== NONE; manifold = manifolds.next(manifold)) {
     if (manifolds.pointCount(manifold) === 0) break;
     const given = unrotate(pair.rotationA, loadVector(manifolds.normalAt(manifold)));
-    const inward = pair.flipped ? given : -given;
-    const level = lesser(lesser(dot(facet.a, inward), dot(facet.b, inward)), dot(facet.c, inward));
-    if (reach(pair, path, inward) < level + depth) return true;
+    if (isPartedAlong(pair, path, facet, pair.flipped ? given : -given, depth)) return true;
+  }
+  return false;
+}
+
+/** From the core of a sphere or a capsule towards the nearest of a facet's edges. */
+function towardsEdges(pair: Pair, facet: Facet, origin: v128, rotation: v128): v128 {
+  const edge = pair.segmentA;
+  const core = pair.segmentB;
+  core.set(origin, axisY(rotation), shapes.halfHeight(pair.shapeB));
+  let nearest = splat(Infinity);
+  for (let k = 0; k < 3; k++) {
+    const side = facet.next(k) - facet.corner(k);
+    edge.set(facet.corner(k) + scale(side, 0.5), unit(side), length(side) * 0.5);
+    const away = awayFrom(edge, core.at(nearestBetween(edge, core)));
+    if (dot(away, away) < dot(nearest, nearest)) nearest = away;
+  }
+  return -unit(nearest);
+}
+
+/** From a box or a hull towards a facet. `moved` is a spare one. */
+function alongBestAxis(pair: Pair, facet: Facet, moved: Facet, origin: v128, rotation: v128): v128 {
+  pair.rotation = rotation;
+  pair.slop = 0;
+  moved.a = facet.a - origin;
+  moved.b = facet.b - origin;
+  moved.c = facet.c - origin;
+  moved.normal = facet.normal;
+  moved.separation = -extent(pair.shapeB, pair.towardsB(-facet.normal)) - dot(facet.normal, moved.a);
+  searchFacetAxes(pair, moved);
+  return -moved.axis;
+}
+
+function isPartedAtAnEnd(pair: Pair, path: Path, facet: Facet, depth: f32): bool {
+  for (let end = 0; end < 2; end++) {
+    const origin = end ? path.end : path.start;
+    const rotation = end ? path.endRotation : path.startRotation;
+    const inward = path.isRound
+      ? towardsEdges(pair, facet, origin, rotation)
+      : alongBestAxis(pair, facet, changetype<Facet>(pair.polygon), origin, rotation);
+    if (isPartedAlong(pair, path, facet, inward, depth)) return true;
   }
   return false;
 }
@@ -99,8 +156,9 @@ export function skimSurface(pair: Pair, kind: i32): i32 {
   for (let i = 0; i < terrain.facetCount; i++) {
     const facet = terrain.facet(i);
     if (dot(facet.normal, center) < facet.offset) flip(facet);
-    const isAbove = reach(pair, path, -facet.normal) < depth - facet.offset;
-    if (!isAbove && !isPartedByContact(pair, path, facet, depth - blurOf(facet))) return Outcome.needsKit;
+    if (reach(pair, path, -facet.normal) < depth - facet.offset) continue;
+    const sure = depth - blurOf(facet);
+    if (!isPartedByContact(pair, path, facet, sure) && !isPartedAtAnEnd(pair, path, facet, sure)) return Outcome.needsKit;
   }
   return Outcome.done;
 }

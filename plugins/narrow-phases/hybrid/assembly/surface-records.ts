@@ -28,8 +28,8 @@ export class Facet {
   separation: f32;
   /** A row of `triangles`. */
   triangle: i32;
-  /** The node that holds it. */
-  leaf: i32;
+  /** The node that holds it times `LANES`, plus its lane there. */
+  place: i32;
   /** A bit for each edge that is a rim or a ridge. */
   exposed: i32;
   /** The face of B that parts the shapes best, or `NONE` if the triangle's own does. */

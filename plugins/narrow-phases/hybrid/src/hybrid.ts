@@ -46,12 +46,11 @@ export const options = {
 /** See `assembly/index.ts`. */
 interface Calls {
   workspaceBytes(): number;
-  prepare(thread: number, recycleDistance: number): void;
   collideRange: RangeTask;
   listDeferred(): void;
-  retry(entry: number): void;
-  adopt(contact: number): void;
-  skim(collider: number, contact: number): number;
+  retry(entry: number, recycleDistance: number): void;
+  adopt(contact: number, recycleDistance: number): void;
+  skim(collider: number, surface: number, contact: number): number;
   wantedBranch(): number;
 }
 
@@ -71,6 +70,8 @@ export class Hybrid implements NarrowPhase {
   };
   private readonly module: SimdInstance<Calls>;
   private readonly recycleDistance: number;
+  /** Of the library, at the last `getReady`. */
+  private readyVersion = -1;
 
   constructor(
     @inject(STATE) private readonly state: State,
@@ -104,12 +105,10 @@ export class Hybrid implements NarrowPhase {
     if (count === 0) return;
     const { threads, module } = this;
     const { deferred } = this.own;
-    this.copies.synchronize();
-    this.sizeCaches();
     deferred.resize(0);
     deferred.reserve(count);
-    this.layOutWorkspace();
-    threads.run(module, "collideRange", 0, count, GRAIN);
+    this.getReady();
+    threads.run(module, "collideRange", 0, count, GRAIN, this.recycleDistance);
     module.calls.listDeferred();
     for (let entry = 0; entry < deferred.count; entry++) this.finish(entry);
   }
@@ -124,19 +123,24 @@ export class Hybrid implements NarrowPhase {
   private staysClear(collider: number, other: number): boolean {
     const { copies, module } = this;
     const { shape } = this.state.colliders.columns;
-    const [own, surface] = [shape[collider], shape[other]];
-    const contact = (this.library.rows[surface] as Shape).concave ? this.record.find(collider, other) : NONE;
-    if (contact === NONE) return false;
-    copies.synchronize();
-    copies.require(own);
-    copies.require(surface);
-    this.sizeCaches();
-    this.layOutWorkspace();
+    const own = shape[collider];
+    const surface = shape[other];
+    if (!(this.library.rows[surface] as Shape).concave) return false;
+    if (this.library.version !== this.readyVersion) this.getReady();
+    const contact = this.record.find(collider, other);
     // The answer must not depend on what has been copied so far, which a snapshot does not hold.
-    for (; ; copies.open(surface, module.calls.wantedBranch())) {
-      const outcome = module.calls.skim(collider, contact);
-      if (outcome !== Outcome.needsBranch) return outcome === Outcome.done;
+    while (true) {
+      const outcome = module.calls.skim(collider, other, contact);
+      if (outcome === Outcome.needsShapes) this.require(own, surface);
+      else if (outcome === Outcome.needsBranch) copies.open(surface, module.calls.wantedBranch());
+      else return outcome === Outcome.done;
     }
+  }
+
+  private require(shapeA: number, shapeB: number): void {
+    this.copies.require(shapeA);
+    this.copies.require(shapeB);
+    this.sizeCaches();
   }
 
   /** Gives a deferred contact what it asks for, until it is done. */
@@ -148,12 +152,10 @@ export class Hybrid implements NarrowPhase {
     const shapeA = shape[colliderA[contact]];
     const shapeB = shape[colliderB[contact]];
     const surfaceIsA = (this.library.rows[shapeA] as Shape).concave;
-    for (; ; this.module.calls.retry(entry)) {
+    for (; ; this.module.calls.retry(entry, this.recycleDistance)) {
       switch (columns.outcome[entry]) {
         case Outcome.needsShapes:
-          this.copies.require(shapeA);
-          this.copies.require(shapeB);
-          this.sizeCaches();
+          this.require(shapeA, shapeB);
           break;
         case Outcome.needsBranch:
           this.copies.open(surfaceIsA ? shapeA : shapeB, columns.wanted[entry]);
@@ -171,7 +173,7 @@ export class Hybrid implements NarrowPhase {
         case Outcome.needsKit:
           this.kit.collide(contact);
           this.sizeCaches();
-          this.module.calls.adopt(contact);
+          this.module.calls.adopt(contact, this.recycleDistance);
           return;
         default:
           return;
@@ -193,10 +195,11 @@ export class Hybrid implements NarrowPhase {
     }
   }
 
-  private layOutWorkspace(): void {
-    const { threads, module } = this;
-    this.own.workspace.resize(threads.count * module.calls.workspaceBytes());
-    for (let thread = 0; thread < threads.count; thread++) module.calls.prepare(thread, this.recycleDistance);
+  private getReady(): void {
+    this.copies.synchronize();
+    this.sizeCaches();
+    this.own.workspace.resize(this.threads.count * this.module.calls.workspaceBytes());
+    this.readyVersion = this.library.version;
   }
 
   private sizeCaches(): void {

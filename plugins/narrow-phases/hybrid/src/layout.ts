@@ -41,8 +41,8 @@ export const MOST_VERTICES = 256;
 /** The numbers in a v128. A block holds this many vertices, faces or edges, and the last one repeats to fill it. */
 export const LANES = 4;
 
-/** A neighbourhood holds at most this many leaves. */
-const NEAR_LEAVES = 22;
+/** A neighbourhood holds up to two groups of 16 triangles: as many as a v128 has bytes. */
+const NEAR_TRIANGLES = 32;
 
 const lanes = f32(LANES);
 
@@ -168,7 +168,7 @@ const TRIANGLES = defineTable({
   },
 });
 
-/** For each contact with a surface, the leaves in a box round the other shape. It spares most searches of the tree. */
+/** For each contact with a surface, the triangles in a box round the other shape. It spares most searches of the tree. */
 const NEIGHBOURHOODS = defineTable({
   name: "neighbourhoods",
   role: "scratch",
@@ -179,8 +179,10 @@ const NEIGHBOURHOODS = defineTable({
     high: f32(4),
     root: i32(),
     /** `NONE` if they are too many. */
-    leafCount: i32(),
-    leaves: i32(NEAR_LEAVES),
+    size: i32(),
+    /** For each group the least x, y and z of its triangles and then the greatest, in 255ths of the box. */
+    bounds: u8(6 * NEAR_TRIANGLES),
+    triangles: i32(NEAR_TRIANGLES),
   },
 });
 
@@ -263,7 +265,7 @@ export const layout = {
     LINEAR_SLOP,
     MANIFOLD_POINTS,
     MOST_VERTICES,
-    NEAR_LEAVES,
+    NEAR_TRIANGLES,
     NONE,
     SPECULATIVE_DISTANCE,
   },
