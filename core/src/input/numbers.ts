@@ -56,11 +56,16 @@ export function readVector(value: unknown, path: string): Vec3 {
 
 /** Scales the first three numbers of `vector` to unit length, however small they are. Refuses zero. */
 export function normalizeDirection(vector: Float64Array, path: string): void {
-  const largest = Math.max(Math.abs(vector[0]), Math.abs(vector[1]), Math.abs(vector[2]));
-  if (largest === 0) throw new TrunnionError("invalid-value", path, "expected a direction, got a zero vector");
-  const x = vector[0] / largest;
-  const y = vector[1] / largest;
-  const z = vector[2] / largest;
+  let x = vector[0];
+  let y = vector[1];
+  let z = vector[2];
+  if (x * x + y * y + z * z < 1 / LARGEST_NUMBER) {
+    const largest = Math.max(Math.abs(x), Math.abs(y), Math.abs(z));
+    if (largest === 0) throw new TrunnionError("invalid-value", path, "expected a direction, got a zero vector");
+    x /= largest;
+    y /= largest;
+    z /= largest;
+  }
   const length = Math.sqrt(x * x + y * y + z * z);
   vector[0] = x / length;
   vector[1] = y / length;
