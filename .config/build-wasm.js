@@ -17,6 +17,8 @@ const TOOLS = [
   ".config/simd-operators.js",
   ".config/compile-wasm.js",
   ".config/wasm-registers.js",
+  ".config/wasm-order.js",
+  ".config/wasm-text.js",
   "node_modules/assemblyscript/package.json",
 ];
 

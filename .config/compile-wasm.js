@@ -2,6 +2,7 @@
 import { resolve } from "node:path";
 import asc from "assemblyscript/asc";
 import binaryen from "assemblyscript/binaryen";
+import { keepInOrder } from "./wasm-order.js";
 import { keepTemporariesInLocals } from "./wasm-registers.js";
 import { ROOT, readSource } from "./wasm-sources.js";
 
@@ -14,8 +15,9 @@ function optimise(compiled, keepNames) {
   binaryen.setOneCallerInlineMaxSize(40);
   // The kernel leaves the first kilobyte unused, which lets a constant added to an address become an offset.
   binaryen.setLowMemoryUnused(true);
-  const module = keepTemporariesInLocals(compiled);
-  module.optimize();
+  const optimised = keepTemporariesInLocals(compiled);
+  optimised.optimize();
+  const module = keepInOrder(optimised);
   if (!module.validate()) throw new Error("the optimised module is not valid");
   // Modules share one memory, so whatever one put at a fixed address would overwrite a table or another module.
   if (/^ \(data |memory\.grow/m.test(module.emitText())) throw new Error("the module has static data or a heap");

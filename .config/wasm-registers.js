@@ -4,6 +4,7 @@
 // it, and neither Binaryen nor V8 sees through that. Here each place that makes a temporary is given a constant for its
 // address, and Binaryen propagates it. A temporary whose address is then left only in loads and stores needs no memory.
 import binaryen from "assemblyscript/binaryen";
+import { declare, moduleOf, treeOf } from "./wasm-text.js";
 
 const ALLOCATE = /^\$.*\/temporaries\/allocateTemporary$/;
 const MARK = "$markTemporary";
@@ -25,19 +26,6 @@ const PROPAGATION = [
   "vacuum",
   "merge-blocks",
 ];
-
-/** The text format as nested arrays of words. */
-function parse(text) {
-  const stack = [[]];
-  for (const [word] of text.matchAll(/[()]|\$?"(?:[^"\\]|\\.)*"|[^\s()]+/g)) {
-    if (word === "(") stack.push([]);
-    else if (word === ")") stack.at(-2).push(stack.pop());
-    else stack.at(-1).push(word);
-  }
-  return stack[0][0];
-}
-
-const print = (node) => (Array.isArray(node) ? `(${node.map(print).join(" ")})` : node);
 
 /** Visits each list, and puts in its place what `change` gives. Where that is nothing, goes on into the list. */
 function rewrite(node, change) {
@@ -118,25 +106,20 @@ function replaceSites(body, calls) {
     return access.value ? rewrite(["local.set", access.local, access.value], replace) : ["local.get", access.local];
   };
   rewrite(body, replace);
-  const start = body.findLastIndex((part, index) => index < 2 || ["type", "param", "result"].includes(part[0])) + 1;
-  body.splice(start, 0, ...[...locals].map(([name, type]) => ["local", name, type]));
+  declare(body, locals);
 }
 
 /** Takes a Binaryen module that is not yet optimised, and gives one that does the same. */
 export function keepTemporariesInLocals(compiled) {
-  const read = (tree) => {
-    const module = binaryen.parseText(print(tree));
-    module.setFeatures(compiled.getFeatures());
-    return module;
-  };
+  const read = (tree) => moduleOf(tree, compiled.getFeatures());
   binaryen.setPassArgument("no-inline", "*/allocateTemporary");
   compiled.runPasses(TIDYING);
-  const marked = parse(compiled.emitText());
+  const marked = treeOf(compiled);
   const calls = markSites(marked);
   if (calls.length === 0) return compiled;
   const module = read(marked);
   module.runPasses(PROPAGATION);
-  const propagated = parse(module.emitText()).filter((part) => part[3]?.[1] !== MARK);
+  const propagated = treeOf(module).filter((part) => part[3]?.[1] !== MARK);
   for (const part of propagated) if (part[0] === "func") replaceSites(part, calls);
   return read(propagated);
 }

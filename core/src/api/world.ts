@@ -74,7 +74,8 @@ export class World {
   }
 
   #steppable(): Kernel {
-    if (this.#atRest().stepping) throw new TrunnionError("busy", "", "the world cannot be stepped from within its step");
+    if (this.#atRest().stepping)
+      throw new TrunnionError("busy", "", "the world cannot be stepped from within its step");
     return this.#live();
   }
 

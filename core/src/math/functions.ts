@@ -36,13 +36,23 @@ export function cos(x: number): number {
   return sineAfter(x, 1);
 }
 
-/** For 0 ≤ t ≤ 1. Halving the angle twice brings it within reach of the Taylor series. */
-function arctangent(t: number): number {
-  const half = t / (1 + Math.sqrt(1 + t * t));
-  const x = half / (1 + Math.sqrt(1 + half * half));
+/** The Taylor series, for |x| ≤ 1/16. */
+function arctangentSeries(x: number): number {
   const s = x * x;
-  const tail = 1 / 13 + s * (-1 / 15 + s * (1 / 17 + s * (-1 / 19 + s * (1 / 21))));
-  return 4 * (x + x * s * (-1 / 3 + s * (1 / 5 + s * (-1 / 7 + s * (1 / 9 + s * (-1 / 11 + s * tail))))));
+  return x + x * s * (-1 / 3 + s * (1 / 5) + s * s * (-1 / 7 + s * (1 / 9) + s * s * (-1 / 11 + s * (1 / 13))));
+}
+
+/** The arctangents of 0, 1/8 and so on up to 1. Halving an angle four times brings it within reach of the series. */
+const EIGHTHS = Float64Array.from({ length: 9 }, (_, eighths) => {
+  let t = eighths / 8;
+  for (let i = 0; i < 4; i++) t /= 1 + Math.sqrt(1 + t * t);
+  return 16 * arctangentSeries(t);
+});
+
+/** For 0 ≤ t ≤ 1, from the nearest eighth. */
+function arctangent(t: number): number {
+  const eighths = (8 * t + 0.5) | 0;
+  return EIGHTHS[eighths] + arctangentSeries((8 * t - eighths) / (8 + t * eighths));
 }
 
 /** The angle of the point (x, y), from -π to π, with the same bits on every JavaScript engine. */
@@ -50,7 +60,8 @@ export function atan2(y: number, x: number): number {
   const across = Math.abs(x);
   const up = Math.abs(y);
   if (up === 0) return x < 0 ? Math.PI : 0;
-  const acute = up <= across ? arctangent(up / across) : Math.PI / 2 - arctangent(across / up);
+  const least = arctangent(up <= across ? up / across : across / up);
+  const acute = up <= across ? least : Math.PI / 2 - least;
   const angle = x < 0 ? Math.PI - acute : acute;
   return y < 0 ? -angle : angle;
 }

@@ -52,9 +52,10 @@ export class SteadyKick {
   }
 
   run(integrator: Integrator, h: number): void {
-    for (const motion of this.motions) {
-      motion.position.fill(0);
-      integrator.advance(motion, h);
+    const { motions } = this;
+    for (let i = 0; i < motions.length; i++) {
+      motions[i].position.fill(0);
+      integrator.advance(motions[i], h);
     }
     if (this.free) integrator.advance(this.free, h);
   }

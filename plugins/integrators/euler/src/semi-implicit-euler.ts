@@ -9,7 +9,7 @@ class SemiImplicitEuler implements Integrator {
     const { position, velocity } = motion;
     const acceleration = this.scratch.float64("acceleration", position.length);
     motion.accelerate(acceleration);
-    for (let i = 0; i < position.length; i++) {
+    for (let i = 0, end = position.length; i < end; i++) {
       const v = velocity[i] + h * acceleration[i];
       velocity[i] = v;
       position[i] += h * v;

@@ -73,16 +73,21 @@ export class Records {
     this.write(field, from.x, from.y, from.z, from.z);
   }
 
-  /** As `scatter`, to two fields that follow each other. */
-  @inline scatterTwo(field: usize, one: Vec3, other: Vec3): void {
+  /** A copy in locals. A store might change this record, for all the compiler knows, so it would read it at each use. */
+  @inline held(): Records {
     const copy = temporary<Records>();
-    // A store might change this record, for all the compiler knows, so it is read just once.
     copy.first = this.first;
     copy.second = this.second;
     copy.third = this.third;
     copy.fourth = this.fourth;
-    copy.scatter(field, one);
-    copy.scatter(field + sizeof<v128>(), other);
+    return copy;
+  }
+
+  /** As `scatter`, to two fields that follow each other. */
+  @inline scatterTwo(field: usize, one: Vec3, other: Vec3): void {
+    const held = this.held();
+    held.scatter(field, one);
+    held.scatter(field + sizeof<v128>(), other);
   }
 
   @inline scatterFour(field: usize, from: Quat): void {

@@ -178,7 +178,8 @@ function touchRim(pair: Pair, terrain: Terrain, facet: Facet, rough: v128, featu
     if (touchFace(pair, terrain, facet, -end, height - rise, lowIsOver, LOW_END)) left = TRY_LOW_END;
     if (!(lowIsOver && highIsOver)) left |= TRY_SIDE;
   }
-  if (touchFace(pair, terrain, facet, end, height + rise, highIsOver, isSphere ? MIDDLE : HIGH_END)) left |= TRY_HIGH_END;
+  if (touchFace(pair, terrain, facet, end, height + rise, highIsOver, isSphere ? MIDDLE : HIGH_END))
+    left |= TRY_HIGH_END;
   return left;
 }
 

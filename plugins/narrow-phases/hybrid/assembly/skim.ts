@@ -158,7 +158,8 @@ export function skimSurface(pair: Pair, kind: i32): i32 {
     if (dot(facet.normal, center) < facet.offset) flip(facet);
     if (reach(pair, path, -facet.normal) < depth - facet.offset) continue;
     const sure = depth - blurOf(facet);
-    if (!isPartedByContact(pair, path, facet, sure) && !isPartedAtAnEnd(pair, path, facet, sure)) return Outcome.needsKit;
+    if (!isPartedByContact(pair, path, facet, sure) && !isPartedAtAnEnd(pair, path, facet, sure))
+      return Outcome.needsKit;
   }
   return Outcome.done;
 }

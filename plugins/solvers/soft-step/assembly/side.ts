@@ -111,19 +111,21 @@ export class Lanes extends Records {
   @inline mobility(locked: bool): Mobility {
     const result = temporary<Mobility>();
     const diagonal = temporary<Quat>();
-    this.gatherFour(offsetof<Body>("diagonal"), diagonal);
-    this.gather(offsetof<Body>("xy"), after<Vec3, Vec3>(changetype<Vec3>(result.inverseInertia)));
+    const held = this.held();
+    held.gatherFour(offsetof<Body>("diagonal"), diagonal);
+    held.gather(offsetof<Body>("xy"), after<Vec3, Vec3>(changetype<Vec3>(result.inverseInertia)));
     changetype<Vec3>(result.inverseInertia).copy(diagonal);
     result.set(diagonal.w, diagonal.w, diagonal.w);
-    if (locked) this.gather(offsetof<Body>("inverseMass"), result);
+    if (locked) held.gather(offsetof<Body>("inverseMass"), result);
     return result;
   }
 
   /** The two fields of each body from `field` on. */
   @inline motion(field: usize): Motion {
     const result = temporary<Motion>();
-    this.gather(field, result.linear);
-    this.gather(field + sizeof<v128>(), result.angular);
+    const held = this.held();
+    held.gather(field, result.linear);
+    held.gather(field + sizeof<v128>(), result.angular);
     return result;
   }
   @inline setMotion(field: usize, motion: Motion): void {

@@ -1,6 +1,31 @@
 import { atan2, JointFlag, type State } from "@trunnion/core";
 import { NEARLY_OPPOSED, unwrap } from "../coordinates.js";
 
+/** The rotations of a joint's two frames in the world. */
+const turned = new Float64Array(8);
+
+function turnFrame(
+  q: Float64Array,
+  at: number,
+  frame: Float64Array,
+  from: number,
+  out: Float64Array,
+  to: number,
+): void {
+  const x = q[at];
+  const y = q[at + 1];
+  const z = q[at + 2];
+  const w = q[at + 3];
+  const fx = frame[from];
+  const fy = frame[from + 1];
+  const fz = frame[from + 2];
+  const fw = frame[from + 3];
+  out[to] = w * fx + x * fw + y * fz - z * fy;
+  out[to + 1] = w * fy + y * fw + z * fx - x * fz;
+  out[to + 2] = w * fz + z * fw + x * fy - y * fx;
+  out[to + 3] = w * fw - x * fx - y * fy - z * fz;
+}
+
 /**
  * Brings the unwrapped twist of the listed joints up to the bodies' poses, which they reached in `dt`. It is the value
  * of `JointCoordinates`, written out because it runs for every hinge in every step and needs no arm and no gradient.
@@ -11,17 +36,16 @@ export function trackTwists(state: State, joints: Int32Array, count: number, dt:
   for (let i = 0; i < count; i++) {
     const joint = joints[i];
     if (!(flags[joint] & JointFlag.tracked)) continue;
-    const a = 4 * bodyA[joint];
-    const b = 4 * bodyB[joint];
-    const f = 7 * joint + 3;
-    const ax = q[a + 3] * frameA[f] + q[a] * frameA[f + 3] + q[a + 1] * frameA[f + 2] - q[a + 2] * frameA[f + 1];
-    const ay = q[a + 3] * frameA[f + 1] + q[a + 1] * frameA[f + 3] + q[a + 2] * frameA[f] - q[a] * frameA[f + 2];
-    const az = q[a + 3] * frameA[f + 2] + q[a + 2] * frameA[f + 3] + q[a] * frameA[f + 1] - q[a + 1] * frameA[f];
-    const aw = q[a + 3] * frameA[f + 3] - q[a] * frameA[f] - q[a + 1] * frameA[f + 1] - q[a + 2] * frameA[f + 2];
-    const bx = q[b + 3] * frameB[f] + q[b] * frameB[f + 3] + q[b + 1] * frameB[f + 2] - q[b + 2] * frameB[f + 1];
-    const by = q[b + 3] * frameB[f + 1] + q[b + 1] * frameB[f + 3] + q[b + 2] * frameB[f] - q[b] * frameB[f + 2];
-    const bz = q[b + 3] * frameB[f + 2] + q[b + 2] * frameB[f + 3] + q[b] * frameB[f + 1] - q[b + 1] * frameB[f];
-    const bw = q[b + 3] * frameB[f + 3] - q[b] * frameB[f] - q[b + 1] * frameB[f + 1] - q[b + 2] * frameB[f + 2];
+    turnFrame(q, 4 * bodyA[joint], frameA, 7 * joint + 3, turned, 0);
+    turnFrame(q, 4 * bodyB[joint], frameB, 7 * joint + 3, turned, 4);
+    const ax = turned[0];
+    const ay = turned[1];
+    const az = turned[2];
+    const aw = turned[3];
+    const bx = turned[4];
+    const by = turned[5];
+    const bz = turned[6];
+    const bw = turned[7];
     const x = aw * bx - ax * bw - ay * bz + az * by;
     const w = aw * bw + ax * bx + ay * by + az * bz;
     const angle = 2 * atan2(w < 0 ? -x : x, Math.abs(w));
