@@ -42,7 +42,10 @@ export interface Stats {
   readonly milliseconds: StageTimes;
 }
 
-const SNAPSHOT_OPTIONS = v.strictObject({ shapes: v.optional(v.boolean(), true) });
+const SNAPSHOT_OPTIONS = v.strictObject({
+  shapes: v.optional(v.boolean(), true),
+  into: v.optional(v.instance(Uint8Array)),
+});
 const STEP_COUNT = v.union([fields.integer(0, Number.MAX_SAFE_INTEGER), v.literal(Infinity)]);
 
 /** A step that is this near to due is taken, so that sixty calls of a sixtieth of a second make sixty steps. */
@@ -288,9 +291,13 @@ export class World {
     return this.#live().pipeline.hooks.hooks.add(hook, "hook");
   }
 
-  /** The whole state. With `shapes: false` it leaves out bulky geometry, and opens only in a world that has that. */
-  snapshot(options: { shapes?: boolean } = {}): Uint8Array {
-    return save(this.#atRest(), parse(SNAPSHOT_OPTIONS, options, "").shapes);
+  /**
+   * The whole state. With `shapes: false` it leaves out bulky geometry, and opens only in a world that has that.
+   * If it fits `into`, it is written there and the result is a view of that, which spares the time of new memory.
+   */
+  snapshot(options: { shapes?: boolean; into?: Uint8Array } = {}): Uint8Array {
+    const { shapes, into } = parse(SNAPSHOT_OPTIONS, options, "");
+    return save(this.#atRest(), shapes, into);
   }
 
   /** Makes this world the one in a snapshot. Plugins, listeners and the handles of the snapshot's entries stay. */

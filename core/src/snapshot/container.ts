@@ -15,7 +15,7 @@ const ALIGNMENT = 8;
 const CHECKED_FROM = 4 * Word.length;
 
 /** The manifest travels as the first blob. */
-export function pack(manifest: unknown, blobs: readonly Uint8Array[]): Uint8Array {
+export function pack(manifest: unknown, blobs: readonly Uint8Array[], into?: Uint8Array): Uint8Array {
   const all = [new TextEncoder().encode(JSON.stringify(manifest)), ...blobs];
   let end = roundUp(4 * (Word.blobLengths + all.length), ALIGNMENT);
   const starts = all.map((blob) => {
@@ -23,8 +23,9 @@ export function pack(manifest: unknown, blobs: readonly Uint8Array[]): Uint8Arra
     end += roundUp(blob.length, ALIGNMENT);
     return start;
   });
-  const bytes = new Uint8Array(end);
-  const words = new Uint32Array(bytes.buffer);
+  const fits = into && into.length >= end && into.byteOffset % ALIGNMENT === 0;
+  const bytes = fits ? new Uint8Array(into.buffer, into.byteOffset, end).fill(0, 0, starts[0]) : new Uint8Array(end);
+  const words = new Uint32Array(bytes.buffer, bytes.byteOffset, end / 4);
   words[Word.magic] = MAGIC;
   words[Word.version] = FORMAT_VERSION;
   words[Word.length] = end;
@@ -32,6 +33,7 @@ export function pack(manifest: unknown, blobs: readonly Uint8Array[]): Uint8Arra
   for (const [index, blob] of all.entries()) {
     words[Word.blobLengths + index] = blob.length;
     bytes.set(blob, starts[index]);
+    if (blob.length % ALIGNMENT) bytes.fill(0, starts[index] + blob.length, starts[index + 1]);
   }
   words.set(new Digest().bytes(bytes.subarray(CHECKED_FROM)).value(), Word.checksum);
   return bytes;

@@ -11,17 +11,30 @@ export interface TableImage {
   readonly blocks: readonly Uint8Array[];
 }
 
-export function imageOf({ key, count, blob, ...rest }: SavedTable, blobs: readonly Uint8Array[]): TableImage {
-  const layout = defineTable({ name: key, ...rest });
+type Form = Pick<TableLayout, "packed" | "columns">;
+
+function sameColumns(a: Form, b: Form): boolean {
+  if (a.columns === b.columns) return a.packed === b.packed;
+  const names = Object.keys(b.columns);
+  const isAlike = (name: string, place: number): boolean =>
+    name === names[place] &&
+    a.columns[name].type === b.columns[name].type &&
+    a.columns[name].width === b.columns[name].width;
+  const given = Object.keys(a.columns);
+  return a.packed === b.packed && given.length === names.length && given.every(isAlike);
+}
+
+/** `own` is the layout of the world's table of that key, if it has one. */
+export function imageOf(saved: SavedTable, blobs: readonly Uint8Array[], own: TableLayout | undefined): TableImage {
+  const { key, count, blob, ...rest } = saved;
+  const isSame = own && own.role === rest.role && own.version === rest.version && sameColumns(rest, own);
+  const layout = isSame ? own : defineTable({ name: key, ...rest });
   const blocks = layout.rowBytes.map((bytes, block) => {
     if (blobs[blob + block]?.length !== bytes * count) throw corrupt(`its table ${key} has the wrong size`);
     return blobs[blob + block];
   });
   return { count, layout, blocks };
 }
-
-const sameColumns = (a: TableLayout, b: TableLayout): boolean =>
-  a.packed === b.packed && JSON.stringify(a.columns) === JSON.stringify(b.columns);
 
 /** Whether a cache was written by this very version of its plugin. */
 export const isCurrent = (image: TableImage, table: StoredTable): boolean =>
@@ -33,6 +46,7 @@ export function checkOpens({ layout }: TableImage, table: StoredTable | undefine
     const reason = `has a table ${layout.name} that none of this world's plugins keeps`;
     throw new TrunnionError("snapshot-incomplete", "snapshot", reason);
   }
+  if (layout === table.layout) return;
   const kept = Object.entries(layout.columns).every(([name, { type, width }]) => {
     const column = table.layout.columns[name];
     return column?.type === type && column.width === width;

@@ -8,7 +8,7 @@ import type { WorldObject } from "../api/object.js";
 import type { SavedEntry } from "../api/roster.js";
 import { TrunnionError } from "../errors.js";
 import type { Kernel } from "../kernel.js";
-import { ARRAY_TYPES } from "../memory/layout.js";
+import { ARRAY_TYPES, type TableLayout } from "../memory/layout.js";
 import type { StoredTable } from "../memory/stored-table.js";
 import type { ShapeRecord } from "../model/shape-store.js";
 import { SLOTS, type Slot } from "../wiring/plugin.js";
@@ -126,7 +126,9 @@ export function restore(kernel: Kernel, bytes: unknown): void {
   const parsed = v.safeParse(manifestSchema, text, { abortEarly: true });
   if (!parsed.success) throw corrupt(`its manifest is wrong at ${v.getDotPath(parsed.issues[0])}`);
   const manifest = parsed.output;
-  const images = new Map(manifest.tables.map((table) => [table.key, imageOf(table, blobs)]));
+  const layouts = new Map<string, TableLayout>();
+  for (const { key, layout } of kernel.store.tables) if (layout.role !== "scratch") layouts.set(key, layout);
+  const images = new Map(manifest.tables.map((table) => [table.key, imageOf(table, blobs, layouts.get(table.key))]));
   const pinned = kernel.shapes.pinnedTo(bytes as object);
   const shapes = manifest.shapes.map((shape, row) => {
     if (!shape) return undefined;

@@ -42,7 +42,7 @@ function byId<E extends Entry, T>(entries: readonly E[], read: (entry: E) => T |
   return lists;
 }
 
-export function save(kernel: Kernel, withShapes: boolean): Uint8Array {
+export function save(kernel: Kernel, withShapes: boolean, into?: Uint8Array): Uint8Array {
   const { state, shapes, objects } = kernel;
   const blobs: Uint8Array[] = [];
   const tables = [...kernel.store.tables].filter((table) => table.layout.role !== "scratch" && table.count > 0);
@@ -57,7 +57,7 @@ export function save(kernel: Kernel, withShapes: boolean): Uint8Array {
     extras: byId(entries, ({ extras }) => (extras === undefined ? undefined : readExtras(extras, "extras"))),
     objectTypes: byId(objects.all, (object) => object.type),
   };
-  const bytes = pack(manifest, blobs);
+  const bytes = pack(manifest, blobs, into);
   kernel.lastSavedId = Math.max(kernel.lastSavedId, state.clock.columns.lastId[0]);
   if (!withShapes) shapes.pin(bytes);
   return bytes;

@@ -1,15 +1,15 @@
-import { cos, sin } from "../math/functions.js";
+import { halfTurn } from "../math/half-turn.js";
 import type { State } from "../state/state.js";
 
 // What gyroscopic torque does in a substep of `time[0]` to the movers `order[begin..end)`. Both routines leave a rotation
 // vector that must then turn the body and its spin alike. Numbers pass between functions in arrays, as JavaScript
 // engines allocate a box for a float argument.
 
-/** Below this squared half-angle, short series are exact to rounding. */
-export const SMALL_HALF_ANGLE_SQUARED = 0.0025;
 const MOST_ROUNDS = 24;
 /** The square of the relative error in the mean spin at which the iteration stops. */
 const SPIN_TOLERANCE_SQUARED = 1e-15;
+
+const half = new Float64Array(2);
 
 /**
  * The exact motion of a symmetric top (Landau and Lifshitz, Mechanics, § 33). It turns about its own axis `a` at the rate
@@ -44,13 +44,9 @@ export function spinTops(
     position[at + i] -= angle * ax;
     position[at + j] -= angle * ay;
     position[at + k] -= angle * az;
-    const s = (angle * angle) / 4;
-    let sine = angle * (1 / 2 + s * (-1 / 12 + s * (1 / 240 - s * (1 / 10080))));
-    let cosine = 1 + s * (-1 / 2 + s * (1 / 24 + s * (-1 / 720 + s * (1 / 40320))));
-    if (!(s < SMALL_HALF_ANGLE_SQUARED)) {
-      sine = +sin(angle / 2);
-      cosine = +cos(angle / 2);
-    }
+    halfTurn(angle * angle, half);
+    const sine = angle * half[0];
+    const cosine = half[1];
     rotation[q + i] = x * cosine + w * sine;
     rotation[q + j] = y * cosine + z * sine;
     rotation[q + k] = z * cosine - y * sine;

@@ -1,8 +1,8 @@
-import { cos, sin } from "../math/functions.js";
+import { halfTurn } from "../math/half-turn.js";
 import { ROTATION_LOCKS } from "../model/mass.js";
 import { BodyFlag } from "../state/bodies.js";
 import type { State } from "../state/state.js";
-import { precess, SMALL_HALF_ANGLE_SQUARED, spinTops } from "./free-spin.js";
+import { precess, spinTops } from "./free-spin.js";
 
 /** The iteration for the mean spin gains about `angle / 2` a round, so wider turns are cut into pieces (rad). */
 const WIDEST_PIECE = 0.5;
@@ -12,6 +12,8 @@ const SYMMETRY_TOLERANCE = 1e-12;
 const NO_AXIS = -1;
 
 const RIGID = BodyFlag.isotropic | BodyFlag.kinematic | ROTATION_LOCKS;
+
+const half = new Float64Array(2);
 
 /**
  * Turns the movers `order[begin..end)` by their rotation vectors, which become zero, and with them the spins of those
@@ -28,15 +30,9 @@ function applyTurns(state: State, order: Int32Array, begin: number, end: number,
     position[from] = 0;
     position[from + 1] = 0;
     position[from + 2] = 0;
-    const s = (x * x + y * y + z * z) / 4;
-    let k = 1 / 2 + s * (-1 / 12 + s * (1 / 240 - s * (1 / 10080)));
-    let w = 1 + s * (-1 / 2 + s * (1 / 24 + s * (-1 / 720 + s * (1 / 40320))));
-    if (!(s < SMALL_HALF_ANGLE_SQUARED)) {
-      const half = Math.sqrt(s);
-      k = sin(half) / (2 * half);
-      // Without the plus sign V8 would box `w` on the common path too, as it may come from a call.
-      w = +cos(half);
-    }
+    halfTurn(x * x + y * y + z * z, half);
+    const k = half[0];
+    const w = half[1];
     x *= k;
     y *= k;
     z *= k;

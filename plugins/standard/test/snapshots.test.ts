@@ -115,6 +115,21 @@ test("a snapshot without shapes opens where the geometry has been, and only ther
   expect(refusal(() => createWorld().restore(bytes)).code).toBe("snapshot-incomplete");
 });
 
+test("a snapshot has the same bytes in an array of the user's, and leaves alone one that it cannot use", () => {
+  const world = midCrash();
+  const fresh = world.snapshot();
+  const room = new Uint8Array(fresh.length + 16).fill(255);
+  for (const into of [room.subarray(1), room.subarray(24)]) {
+    expect(Buffer.compare(world.snapshot({ into }), fresh)).toBe(0);
+    expect(room.every((byte) => byte === 255)).toBe(true);
+  }
+  const bytes = world.snapshot({ into: room.subarray(8) });
+  expect(bytes.buffer).toBe(room.buffer);
+  expect(Buffer.compare(bytes, fresh)).toBe(0);
+  expect([...room.subarray(0, 8), ...room.subarray(-8)]).toEqual(Array(16).fill(255));
+  expect(refusal(() => world.snapshot({ into: [] })).path).toBe("into");
+});
+
 test("a snapshot that is cut short, altered or newer is refused by name, and the world stays", () => {
   const world = midCrash();
   const bytes = world.snapshot();

@@ -7,17 +7,23 @@ const MOST_VERTICES = 512;
 /** Writes the least x, y, z, then the greatest, of a shape at the pose that starts at `poses[at]`. */
 export function bound(shape: Shape, poses: Float64Array, at: number, out: Float64Array): void {
   const geometry = shape as Geometry;
-  if (geometry.type === "sphere") {
-    for (let axis = 0; axis < 3; axis++) {
-      out[axis] = poses[at + axis] - geometry.radius;
-      out[axis + 3] = poses[at + axis] + geometry.radius;
-    }
-    return;
-  }
   const x = poses[at + 3];
   const y = poses[at + 4];
   const z = poses[at + 5];
   const w = poses[at + 6];
+  if (geometry.type === "sphere" || geometry.type === "capsule") {
+    const half = geometry.type === "capsule" ? geometry.halfHeight : 0;
+    const reachX = Math.abs(2 * (x * y - z * w)) * half + geometry.radius;
+    const reachY = Math.abs(1 - 2 * (x * x + z * z)) * half + geometry.radius;
+    const reachZ = Math.abs(2 * (y * z + x * w)) * half + geometry.radius;
+    out[0] = poses[at] - reachX;
+    out[1] = poses[at + 1] - reachY;
+    out[2] = poses[at + 2] - reachZ;
+    out[3] = poses[at] + reachX;
+    out[4] = poses[at + 1] + reachY;
+    out[5] = poses[at + 2] + reachZ;
+    return;
+  }
   for (let axis = 0; axis < 3; axis++) {
     // This world axis in the shape's frame, which is a row of the rotation matrix.
     const ux = axis === 0 ? 1 - 2 * (y * y + z * z) : axis === 1 ? 2 * (x * y + z * w) : 2 * (x * z - y * w);
@@ -32,10 +38,6 @@ export function bound(shape: Shape, poses: Float64Array, at: number, out: Float6
         low = -high;
         break;
       }
-      case "capsule":
-        high = Math.abs(uy) * geometry.halfHeight + geometry.radius;
-        low = -high;
-        break;
       case "hull": {
         const { vertices, center, halfExtents: half } = geometry;
         if (vertices.length > 3 * MOST_VERTICES) {
