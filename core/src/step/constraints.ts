@@ -1,4 +1,5 @@
 import { NONE } from "../constants.js";
+import { Scratch } from "../memory/scratch.js";
 import { ABSENT, type Activity, deactivate } from "../model/activity.js";
 import { BodyFlag } from "../state/bodies.js";
 import { ContactFlag, MANIFOLD_STRIDE } from "../state/contacts.js";
@@ -20,6 +21,7 @@ export class ConstraintStage {
   moving = 0;
   /** Resting movers are numbered up from `moving`. */
   private end = 0;
+  private readonly scratch = new Scratch();
   private readonly disturbed: number[] = [];
   /** Fresh contacts with no awake body, which were active only to be looked at once. */
   private readonly idle: number[] = [];
@@ -120,29 +122,47 @@ export class ConstraintStage {
     }
   }
 
-  private listContacts(expired: number): void {
+  /** Lists the active contacts that exert a force, and clears the `expired` flags of all. */
+  private listSolid(solid: Int32Array, expired: number): number {
     const { state } = this;
     const { row } = state.activeContacts.columns;
     const contacts = state.contacts.columns;
-    const { flags, separation, bodyA, bodyB } = contacts;
-    const { next, pointCount } = state.manifolds.columns;
-    const { manifold, moverA, moverB } = state.contactConstraints.columns;
+    const { flags, separation } = contacts;
     let count = 0;
     for (let i = 0, end = state.activeContacts.count; i < end; i++) {
       const contact = row[i];
-      if (flags[contact] & expired) {
+      const bits = flags[contact];
+      if (bits & expired) {
         if (!this.activity.hasAwakeEnd(contacts, contact)) this.idle.push(contact);
-        flags[contact] &= ~expired;
+        flags[contact] = bits & ~expired;
       }
-      if (separation[contact] === Infinity || flags[contact] & UNSOLVED) continue;
-      const a = this.hold(bodyA[contact]);
-      const b = this.hold(bodyB[contact]);
-      for (let patch = contacts.manifold[contact]; patch !== NONE; ) {
+      // No branch, since which pairs have points cannot be predicted.
+      solid[count] = contact;
+      count += +(separation[contact] < Infinity) & +((bits & ~expired & UNSOLVED) === 0);
+    }
+    return count;
+  }
+
+  private listContacts(expired: number): void {
+    const { state } = this;
+    const { flags, bodyA, bodyB, manifold: firstManifold } = state.contacts.columns;
+    const { next, pointCount } = state.manifolds.columns;
+    const { manifold, moverA, moverB } = state.contactConstraints.columns;
+    const { mover } = state.bodyMovers.columns;
+    const solid = this.scratch.int32("solid", state.activeContacts.capacity);
+    let count = 0;
+    for (let i = 0, end = this.listSolid(solid, expired); i < end; i++) {
+      const contact = solid[i];
+      const a = bodyA[contact];
+      const b = bodyB[contact];
+      if (mover[a] === NONE) this.hold(a);
+      if (mover[b] === NONE) this.hold(b);
+      const several = flags[contact] & ContactFlag.concave;
+      for (let patch = firstManifold[contact]; patch !== NONE; ) {
         manifold[count] = patch;
         moverA[count] = a;
         moverB[count] = b;
         // Mending seams may have emptied one of several.
-        const several = flags[contact] & ContactFlag.concave;
         if (!several || pointCount[patch * MANIFOLD_STRIDE] > 0) count++;
         patch = several ? next[patch * MANIFOLD_STRIDE] : NONE;
       }

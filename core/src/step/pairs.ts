@@ -80,11 +80,16 @@ export class PairStage {
     const { colliderA, colliderB } = state.contacts.columns;
     const { flags, box } = state.colliders.columns;
     const parted = this.scratch.int32("parted", state.activeContacts.capacity);
-    let count = 0;
+    let stirred = 0;
     for (let i = 0, end = state.activeContacts.count; i < end; i++) {
-      const a = colliderA[row[i]];
-      const b = colliderB[row[i]];
-      if ((flags[a] | flags[b]) & ColliderFlag.moved && !boxesOverlap(box, a, b)) parted[count++] = row[i];
+      const contact = row[i];
+      parted[stirred] = contact;
+      stirred += +(((flags[colliderA[contact]] | flags[colliderB[contact]]) & ColliderFlag.moved) !== 0);
+    }
+    let count = 0;
+    for (let i = 0; i < stirred; i++) {
+      const contact = parted[i];
+      if (!boxesOverlap(box, colliderA[contact], colliderB[contact])) parted[count++] = contact;
     }
     for (let i = 0; i < count; i++) this.contacts.destroy(parted[i]);
   }

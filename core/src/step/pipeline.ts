@@ -1,5 +1,6 @@
 import { pairOf, startOf } from "../api/contact-report.js";
 import type { Kernel } from "../kernel.js";
+import { Scratch } from "../memory/scratch.js";
 import { CONTINUOUS, SEAMS } from "../slots/geometry.js";
 import { ContactFlag } from "../state/contacts.js";
 import { substepsOf } from "../wiring/setup.js";
@@ -42,6 +43,7 @@ export class Pipeline {
   private readonly constraints: ConstraintStage;
   private readonly arrival: ArrivalStage;
   private readonly islands: IslandStage;
+  private readonly scratch = new Scratch();
   private lapStart = 0;
 
   constructor(private readonly kernel: Kernel) {
@@ -113,7 +115,7 @@ export class Pipeline {
     try {
       dynamics.load(constrained, moving, kernel.objectEditor.forceSources);
       if (moving > 0) wiring.plugin("solver").solve(dt, substepsOf(kernel.setup));
-      markTouches(state, this.announceTouch);
+      markTouches(state, this.scratch, this.announceTouch);
       arrival.commit(moving, diverged);
       this.lap("solver");
 

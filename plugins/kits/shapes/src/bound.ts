@@ -4,9 +4,35 @@ import type { Geometry } from "./geometry.js";
 /** A hull with more vertices than this is bounded by its own box, as a mesh is. */
 const MOST_VERTICES = 512;
 
+function boundPoints(points: Float64Array, poses: Float64Array, at: number, out: Float64Array): void {
+  const x = poses[at + 3];
+  const y = poses[at + 4];
+  const z = poses[at + 5];
+  const w = poses[at + 6];
+  for (let axis = 0; axis < 3; axis++) {
+    const ux = axis === 0 ? 1 - 2 * (y * y + z * z) : axis === 1 ? 2 * (x * y + z * w) : 2 * (x * z - y * w);
+    const uy = axis === 0 ? 2 * (x * y - z * w) : axis === 1 ? 1 - 2 * (x * x + z * z) : 2 * (y * z + x * w);
+    const uz = axis === 0 ? 2 * (x * z + y * w) : axis === 1 ? 2 * (y * z - x * w) : 1 - 2 * (x * x + y * y);
+    let low = ux * points[0] + uy * points[1] + uz * points[2];
+    let high = low;
+    // The sum of two numbers and their distance is twice the greater. A comparison would often be mispredicted.
+    for (let i = 3, end = points.length; i < end; i += 3) {
+      const along = ux * points[i] + uy * points[i + 1] + uz * points[i + 2];
+      low = (low + along - Math.abs(low - along)) / 2;
+      high = (high + along + Math.abs(high - along)) / 2;
+    }
+    out[axis] = poses[at + axis] + low;
+    out[axis + 3] = poses[at + axis] + high;
+  }
+}
+
 /** Writes the least x, y, z, then the greatest, of a shape at the pose that starts at `poses[at]`. */
 export function bound(shape: Shape, poses: Float64Array, at: number, out: Float64Array): void {
   const geometry = shape as Geometry;
+  if (geometry.type === "hull" && geometry.vertices.length <= 3 * MOST_VERTICES) {
+    boundPoints(geometry.vertices, poses, at, out);
+    return;
+  }
   const x = poses[at + 3];
   const y = poses[at + 4];
   const z = poses[at + 5];
@@ -39,21 +65,11 @@ export function bound(shape: Shape, poses: Float64Array, at: number, out: Float6
         break;
       }
       case "hull": {
-        const { vertices, center, halfExtents: half } = geometry;
-        if (vertices.length > 3 * MOST_VERTICES) {
-          const middle = ux * center[0] + uy * center[1] + uz * center[2];
-          const reach = Math.abs(ux) * half[0] + Math.abs(uy) * half[1] + Math.abs(uz) * half[2];
-          low = middle - reach;
-          high = middle + reach;
-          break;
-        }
-        low = Infinity;
-        high = -Infinity;
-        for (let i = 0; i < vertices.length; i += 3) {
-          const along = ux * vertices[i] + uy * vertices[i + 1] + uz * vertices[i + 2];
-          if (along < low) low = along;
-          if (along > high) high = along;
-        }
+        const { center, halfExtents: half } = geometry;
+        const middle = ux * center[0] + uy * center[1] + uz * center[2];
+        const reach = Math.abs(ux) * half[0] + Math.abs(uy) * half[1] + Math.abs(uz) * half[2];
+        low = middle - reach;
+        high = middle + reach;
         break;
       }
       case "cylinder":

@@ -103,8 +103,12 @@ export class Records {
 
   /** Slower than `scatter`, but it leaves the number after each field alone. */
   @inline scatterThree(field: usize, from: Vec3): void {
-    this.scatterOne(field, from.x);
-    this.scatterOne(field + sizeof<f32>(), from.y);
+    const low = lowPairs(from.x, from.y);
+    const high = highPairs(from.x, from.y);
+    v128.store64_lane(this.first + field, low, 0);
+    v128.store64_lane(this.second + field, low, 1);
+    v128.store64_lane(this.third + field, high, 0);
+    v128.store64_lane(this.fourth + field, high, 1);
     this.scatterOne(field + 2 * sizeof<f32>(), from.z);
   }
 

@@ -37,8 +37,8 @@ const GOLDEN_RATIO: u32 = 0x9e3779b1;
 }
 
 /** Within a colour, those with most points come first, so a bundle's lanes have the same number but for a few. */
-/* @inline */ function contactKey(colour: i32, manifold: i32): i32 {
-  return (colour + 1) * MANIFOLD_POINTS - manifolds.pointCount(manifold);
+/* @inline */ function contactKey(colour: i32, constraint: i32): i32 {
+  return (colour + 1) * MANIFOLD_POINTS - queue.sorted(constraint);
 }
 
 /* @inline */ function take(mover: i32, colour: i32): void {
@@ -70,6 +70,8 @@ export function colourContacts(step: Step): void {
   const dynamic = step.constrained;
   memory.fill(marks.takenAt(0), 0, dynamic * sizeof<u32>());
   memory.fill(marks.anchorsAt(0), 0, dynamic * sizeof<i32>());
+  // Until the sort, `sorted` holds the numbers of points. A loop with no branch can wait for many manifolds at once.
+  for (let i = 0; i < count; i++) queue.setSorted(i, manifolds.pointCount(contactConstraints.manifold(i)));
 
   for (let i = 0; i < count; i++) {
     const manifold = contactConstraints.manifold(i);
@@ -78,12 +80,12 @@ export function colourContacts(step: Step): void {
     if (max(a, b) >= dynamic) {
       const anchors = marks.anchors(min(a, b));
       marks.setAnchors(min(a, b), anchors + 1);
-      queue.setKey(i, contactKey(PALETTE + min(anchors, OVERFLOW), manifold));
+      queue.setKey(i, contactKey(PALETTE + min(anchors, OVERFLOW), i));
       continue;
     }
     const colour = <i32>colours.colour(manifold) - 1;
     const kept = colour >= 0 && !((marks.taken(a) | marks.taken(b)) & (1 << colour));
-    queue.setKey(i, kept ? contactKey(colour, manifold) : NONE);
+    queue.setKey(i, kept ? contactKey(colour, i) : NONE);
     if (!kept) continue;
     take(a, colour);
     take(b, colour);
@@ -101,7 +103,7 @@ export function colourContacts(step: Step): void {
     take(a, colour);
     take(b, colour);
     colours.setColour(manifold, <u8>(colour < OVERFLOW ? colour + 1 : 0));
-    queue.setKey(i, contactKey(colour, manifold));
+    queue.setKey(i, contactKey(colour, i));
   }
   sortByKey(0, count, 2 * PALETTE * MANIFOLD_POINTS);
 }

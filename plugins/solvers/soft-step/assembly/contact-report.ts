@@ -8,7 +8,7 @@ import { Step } from "./step";
 export function reportContact(step: Step, contact: Contact): void {
   const friction = contact.friction;
   const rarities = contact.rarities;
-  const rows = rarities.rows;
+  const rows = rarities.rows.held();
   const toForce = contact.unit * step.rate;
   const count = contact.pointCount;
   const loads = quat(contact.point(0).impulse * toForce, zero4(), zero4(), zero4());
@@ -23,13 +23,11 @@ export function reportContact(step: Step, contact: Contact): void {
     rows.scatterFour(manifolds.rollingLoadAt(0), loads);
   }
 
-  // In a manifold the twist follows the force of friction, and the contact's row follows the impulse.
+  // In a manifold the twist follows the force of friction.
   const v = contact.v;
   loads.copy((contact.u * friction.impulseU + v * friction.impulseV) * (toForce * rarities.sign));
   loads.w = friction.twistImpulse * toForce;
   rows.scatterFour(manifolds.frictionLoadAt(0), loads);
   const impulse = contact.normal * friction.totalNormal + contact.u * friction.totalU + v * friction.totalV;
-  loads.copy(impulse * (contact.unit * rarities.sign));
-  loads.w = rows.gatherOne(manifolds.contactAt(0));
-  rows.scatterFour(manifolds.impulseAt(0), loads);
+  rows.scatterThree(manifolds.impulseAt(0), impulse * (contact.unit * rarities.sign));
 }
