@@ -69,10 +69,10 @@ export function serve({ memory, board, words, thread, threads }: Assignment): vo
         instance = { exports, tasks: Object.values(exports), binding: 0 };
         instances.set(code, instance);
       }
-      const first = Math.floor((thread * pieces) / threads);
-      for (let turn = 0; turn < pieces; turn++) {
-        const piece = (first + turn) % pieces;
-        if (Atomics.compareExchange(board, words.claims + piece * words.claimStride, seen, 0) !== seen) continue;
+      // Backwards from the end of its share until it meets another thread, so that the shares differ little from job to job.
+      let finished = 0;
+      for (let piece = Math.floor(((thread + 1) * pieces) / threads) - 1; piece >= 0; piece--, finished++) {
+        if (Atomics.compareExchange(board, words.claims + piece * words.claimStride, seen, 0) !== seen) break;
         if (instance.binding !== board[words.binding]) {
           for (let i = 0; i < board[words.tableCount]; i++) instance.exports.bindTable(i, board[words.headers + i]);
           instance.binding = board[words.binding];
@@ -82,8 +82,8 @@ export function serve({ memory, board, words, thread, threads }: Assignment): vo
         const from = begin + Math.floor((size * piece) / pieces);
         const to = begin + Math.floor((size * (piece + 1)) / pieces);
         instance.tasks[board[words.task]](from, to, thread, values[0], values[1], values[2]);
-        Atomics.add(board, words.done, 1);
       }
+      if (finished > 0) Atomics.add(board, words.done, finished);
     }
   } catch (error) {
     Atomics.store(board, words.failed, 1);

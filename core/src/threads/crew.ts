@@ -113,7 +113,11 @@ export class Crew implements Threads {
 
     let others = pieces;
     for (let piece = 0; piece < pieces; piece++) {
-      if (Atomics.compareExchange(board, BOARD.claims + piece * BOARD.claimStride, job, 0) !== job) continue;
+      if (Atomics.compareExchange(board, BOARD.claims + piece * BOARD.claimStride, job, 0) !== job) {
+        // A lone worker has taken all that follow, and each look at a claim of its would wait on its core.
+        if (this.count === 2) break;
+        continue;
+      }
       work(begin + Math.floor((size * piece) / pieces), begin + Math.floor((size * (piece + 1)) / pieces), 0, a, b, c);
       others--;
     }
