@@ -8,12 +8,12 @@ import { Contact, Point, Trait } from "./contact";
 import { reportContact } from "./contact-report";
 import { resistRolling, resistSliding, resistTwisting } from "./friction";
 import { VELOCITY } from "./side";
-import { enter, Softness, Step } from "./step";
+import { ContactSoftness, enter, Step } from "./step";
 
 /* @inline */ function pushPoint(
   step: Step,
   contact: Contact,
-  softness: Softness,
+  softness: ContactSoftness,
   k: i32,
   relative: Vec3,
   changes: Quat,
@@ -22,8 +22,10 @@ import { enter, Softness, Step } from "./step";
   const gap = point.gap;
   const old = point.impulse;
   // An open gap may close within this substep, and no further. An overlap is a spring.
-  const bias = max4(max4(gap * step.rate, gap * softness.bias), step.fastestPush);
-  const scale = choose(gap > zero4(), step.one, softness.scale);
+  const deep = gap < step.restingGap;
+  const pushOut = gap * choose(deep, softness.deep.bias, softness.bias);
+  const bias = max4(max4(gap * step.rate, pushOut), step.fastestPush);
+  const scale = choose(gap > zero4(), step.one, choose(deep, softness.deep.scale, softness.scale));
   const impulse = max4(scale * (old - point.mass * (bias + contact.speedAt(k, relative, changes))), zero4());
   point.impulse = impulse;
   changes.setComponent(k, impulse - old);

@@ -7,7 +7,7 @@
 // no lane ever holds anything stale.
 
 import { splat } from "@trunnion/simd/lanes";
-import { LINE_BYTES, PUSH_OUT_SPEED } from "layout";
+import { LINE_BYTES, LINEAR_SLOP, PUSH_OUT_SPEED } from "layout";
 import { colourContacts, colourJoints } from "./colouring";
 import { Friction, RARITIES_BYTES } from "./contact";
 import { gearBytes } from "./gears";
@@ -64,10 +64,13 @@ export function isBouncy(): bool {
   return enter(0).bouncy;
 }
 
-export function softenContacts(stiffness: f32, staticStiffness: f32, damping: f32): void {
+export function softenContacts(stiffness: f32, staticStiffness: f32, damping: f32, restingDamping: f32): void {
   const step = enter(0);
-  step.pairSoftness.tune(stiffness, damping, step.rate);
-  step.anchorSoftness.tune(staticStiffness, damping, step.rate);
+  step.restingGap = splat(<f32>-LINEAR_SLOP);
+  step.pairSoftness.tune(stiffness, restingDamping, step.rate);
+  step.pairSoftness.deep.tune(stiffness, damping, step.rate);
+  step.anchorSoftness.tune(staticStiffness, restingDamping, step.rate);
+  step.anchorSoftness.deep.tune(staticStiffness, damping, step.rate);
 }
 
 export function softenJoints(stiffness: f32, damping: f32): void {

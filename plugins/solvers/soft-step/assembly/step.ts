@@ -20,6 +20,21 @@ export class Softness {
   }
 }
 
+/**
+ * Two springs of one stiffness. As a `Softness` it is that of a contact at rest, which is the more heavily damped: sweeps
+ * take long to cross a tall pile, and a push that comes sooner than that makes the whole pile heave for good.
+ */
+@unmanaged
+export class ContactSoftness extends Softness {
+  deepBias: v128;
+  deepScale: v128;
+
+  /** For an overlap beyond `Step.restingGap`, which should not linger. */
+  @inline get deep(): Softness {
+    return after<Softness, Softness>(this);
+  }
+}
+
 /** Where this thread's temporaries start. */
 let floor: usize = 0;
 
@@ -48,15 +63,17 @@ export class Step {
   one: v128;
   /** The most negative bias. */
   fastestPush: v128;
+  /** The most negative gap of a contact at rest. */
+  restingGap: v128;
 
-  @inline get pairSoftness(): Softness {
-    return after<Step, Softness>(this);
+  @inline get pairSoftness(): ContactSoftness {
+    return after<Step, ContactSoftness>(this);
   }
-  @inline get anchorSoftness(): Softness {
-    return after<Softness, Softness>(this.pairSoftness);
+  @inline get anchorSoftness(): ContactSoftness {
+    return after<ContactSoftness, ContactSoftness>(this.pairSoftness);
   }
   @inline get jointSoftness(): Softness {
-    return after<Softness, Softness>(this.anchorSoftness);
+    return after<ContactSoftness, Softness>(this.anchorSoftness);
   }
 
   /** The address of a bundle. */
@@ -71,7 +88,8 @@ export class Step {
 }
 
 /** The bytes of `workspace` before the bodies. */
-export const HEADER_BYTES: usize = (offsetof<Step>() + 3 * offsetof<Softness>() + LINE_BYTES - 1) & -LINE_BYTES;
+export const HEADER_BYTES: usize =
+  (offsetof<Step>() + 2 * offsetof<ContactSoftness>() + offsetof<Softness>() + LINE_BYTES - 1) & -LINE_BYTES;
 
 /** Starts a call from outside. */
 /* @inline */ export function enter(thread: i32): Step {

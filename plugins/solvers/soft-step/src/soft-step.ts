@@ -38,7 +38,7 @@ interface Calls extends Record<BodyTask | JointedTask | ContactTask | JointTask,
   jointedMovers(): number;
   hasGears(): number;
   isBouncy(): number;
-  softenContacts(stiffness: number, staticStiffness: number, damping: number): void;
+  softenContacts(stiffness: number, staticStiffness: number, damping: number, restingDamping: number): void;
   softenJoints(stiffness: number, damping: number): void;
   resolveImpacts(rounds: number, lead: number): void;
   prepareGears(): void;
@@ -143,7 +143,12 @@ export class SoftStep implements Solver {
     this.contactBundles = calls.contactBundles();
     this.allBundles = tables.schedule.count - 1;
     this.jointed = calls.jointedMovers();
-    calls.softenContacts(settings.contactStiffness, settings.staticStiffness, settings.contactDamping);
+    calls.softenContacts(
+      settings.contactStiffness,
+      settings.staticStiffness,
+      settings.contactDamping,
+      settings.restingDamping,
+    );
     calls.softenJoints(settings.jointStiffness, settings.jointDamping);
     this.threads.run(module, "prepareBodies", 0, movers.count, BODY_GRAIN, settings.leanTolerance);
     this.threads.run(module, "prepareJoints", this.contactBundles, this.allBundles, BUNDLE_GRAIN);

@@ -48,6 +48,15 @@ describe("resting contact", () => {
     }
   });
 
+  it("pushes a deep overlap out within half a second, without a jump", () => {
+    const world = makeWorld({
+      bodies: [floor(), solid("low", box(0.5), [0, 0.5, 0]), solid("high", box(0.5), [0, 1.3, 0])],
+    });
+    run(world, 0.5);
+    expectNear(world.body("high").position[1], 1.5, 0.006);
+    expectNear(world.body("high").velocity, ZERO, 0.01);
+  });
+
   it("holds more bodies on one tray, and one tray on more posts, than there are colours", () => {
     const spot = (i, y) => [(i % 10) - 4.5, y, Math.floor(i / 10) - 4.5];
     const balls = range(100).map((i) => solid(`ball${i}`, sphere(0.25), spot(i, 0.45), { mass: 1 }));

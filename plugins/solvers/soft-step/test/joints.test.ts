@@ -174,6 +174,13 @@ describe("drives", () => {
     expectNear(joint.velocity, 3, 0.005);
   });
 
+  it.each([0.1, 0.01, 0.002])("drive a bob of radius %d on a 1 m arm by its inertia about the hinge", (radius) => {
+    const motor = { velocity: 3, maxForce: 2 };
+    const { world, joint } = hang(sphere(radius), X, { mass: 1 }, hinge({ motor }), weightless);
+    run(world, 1);
+    expectNear(joint.velocity, 2 / (1 + 0.4 * radius * radius), 0.02);
+  });
+
   it("sag a spring by m g / k", () => {
     const motor = { target: 0.2, stiffness: 400, damping: 40, maxForce: 1e4 };
     const { world, body } = hang(box(0.2), ZERO, { mass: 2 }, { type: "prismatic", anchor: ZERO, axis: Y, motor });
