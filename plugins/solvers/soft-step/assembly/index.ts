@@ -7,7 +7,7 @@
 // no lane ever holds anything stale.
 
 import { splat } from "@trunnion/simd/lanes";
-import { LINE_BYTES, LINEAR_SLOP, PUSH_OUT_SPEED } from "layout";
+import { LINE_BYTES, PUSH_OUT_SPEED } from "layout";
 import { colourContacts, colourJoints } from "./colouring";
 import { Friction, RARITIES_BYTES } from "./contact";
 import { gearBytes } from "./gears";
@@ -23,6 +23,9 @@ export { resolveImpacts } from "./impacts";
 export { pushJoints, relaxJoints, warmJoints } from "./joint-passes";
 export { prepareJoints } from "./joint-setup";
 export { turnJointed } from "./rotations";
+
+/** The deepest that a contact of two dynamic bodies counts as at rest. A body may fall asleep this deep (m). */
+const RESTING_DEPTH: f32 = 3e-3;
 
 /** Puts the constraints in order, and returns the rows of `bundles` that they need. */
 export function plan(h: f32, constrained: i32, moving: i32): i32 {
@@ -66,10 +69,10 @@ export function isBouncy(): bool {
 
 export function softenContacts(stiffness: f32, staticStiffness: f32, damping: f32, restingDamping: f32): void {
   const step = enter(0);
-  step.restingGap = splat(<f32>-LINEAR_SLOP);
+  step.restingGap = splat(-RESTING_DEPTH);
   step.pairSoftness.tune(stiffness, restingDamping, step.rate);
   step.pairSoftness.deep.tune(stiffness, damping, step.rate);
-  step.anchorSoftness.tune(staticStiffness, restingDamping, step.rate);
+  step.anchorSoftness.tune(staticStiffness, damping, step.rate);
   step.anchorSoftness.deep.tune(staticStiffness, damping, step.rate);
 }
 

@@ -16,14 +16,13 @@ export const options = {
     max: 1,
   },
   contactDamping: {
-    description:
-      "The damping ratio of an overlap of more than 5 mm. The higher it is, the more slowly that is pushed out.",
+    description: "The damping ratio of a contact. The higher it is, the more slowly an overlap is pushed out.",
     default: 10,
     min: 0,
     max: 1000,
   },
   restingDamping: {
-    description: "The same for a shallower overlap. The taller a pile, the more it needs to come to rest.",
+    description: "The same for dynamic bodies that overlap by under 3 mm. A taller pile needs more to come to rest.",
     default: 50,
     min: 0,
     max: 1000,

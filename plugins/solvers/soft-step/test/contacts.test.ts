@@ -48,12 +48,14 @@ describe("resting contact", () => {
     }
   });
 
-  it("pushes a deep overlap out within half a second, without a jump", () => {
+  it("pushes a deep overlap out within half a second, and sleeps within the depth of a resting contact", () => {
     const world = makeWorld({
       bodies: [floor(), solid("low", box(0.5), [0, 0.5, 0]), solid("high", box(0.5), [0, 1.3, 0])],
     });
     run(world, 0.5);
     expectNear(world.body("high").position[1], 1.5, 0.006);
+    run(world, 1);
+    expectNear(world.body("high").position[1], 1.5, 0.003);
     expectNear(world.body("high").velocity, ZERO, 0.01);
   });
 
