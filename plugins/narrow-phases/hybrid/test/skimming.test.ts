@@ -1,6 +1,5 @@
-import { NARROW_PHASE, type Services, STATE } from "@trunnion/core";
+import { NARROW_PHASE, STATE } from "@trunnion/core";
 import { createWorld } from "trunnion";
-import { defineIntegrator } from "trunnion/core";
 import { expect, it } from "vitest";
 import { createRandom, gridMesh, randomShapes, range, times } from "./support.js";
 
@@ -8,16 +7,10 @@ const hills = (x, z) => 0.6 * Math.sin(1.3 * x) * Math.cos(0.9 * z);
 
 /** When a shape that goes along a path first hits the hills, by one narrow phase. */
 function impactOf(narrowPhase, shape, path) {
-  let services: Services;
-  const idle = { advance() {} };
-  const spy = (given) => {
-    services = given;
-    return idle;
-  };
-  const world = createWorld({ narrowPhase, integrator: defineIntegrator({ name: "spy", useFactory: spy }) });
+  const world = createWorld({ narrowPhase });
   world.addBody({ type: "static", colliders: [{ shape: gridMesh(12, 0.5, hills) }] });
   const body = world.addBody({ position: path.from, rotation: path.before, colliders: [{ shape }] });
-  const { count, columns } = services.resolve(STATE).bodies;
+  const { count, columns } = world.service(STATE).bodies;
   const row = count - 1;
   const center = [...columns.center.subarray(3 * row, 3 * row + 3)];
   columns.previousCenter.set(center, 3 * row);
@@ -27,7 +20,7 @@ function impactOf(narrowPhase, shape, path) {
     3 * row,
   );
   columns.rotation.set(path.after, 4 * row);
-  return services.resolve(NARROW_PHASE).timeOfImpact(1, 0, 0.005, 1);
+  return world.service(NARROW_PHASE).timeOfImpact(1, 0, 0.005, 1);
 }
 
 it.each(Object.keys(randomShapes))("a %s that skims hills is let pass only where gjk lets it", (kind) => {
