@@ -1,11 +1,24 @@
-// Finds new pairs by descending the moving tree against itself and against the fixed tree. Two subtrees are opened
-// only if one of them has a marked leaf, so what did not change costs nothing.
+// Finds new pairs by descending the trees against each other, and all but the fixed one against itself. Two subtrees
+// are opened only if one of them has a marked leaf, so what did not change costs nothing.
 import { splat } from "@trunnion/simd/lanes";
-import { updateForest } from "@trunnion/trees/forest";
-import { colliderHigh, colliderLow, laneOf, mark, Node, nodeAt, rootOf, rowOf, unmark } from "@trunnion/trees/node";
+import { beginChanges, refile, settle } from "@trunnion/trees/forest";
+import {
+  ASLEEP,
+  colliderHigh,
+  colliderLow,
+  laneOf,
+  mark,
+  Node,
+  nodeAt,
+  rootOf,
+  rowOf,
+  unmark,
+} from "@trunnion/trees/node";
 import { ColliderFlag, colliders, former, Layer, leaves, listed, MOST_PAIRS, pairs, pending } from "layout";
+import { treeOf } from "./sleepers";
 
 export { bindTable } from "layout";
+export { siftSleepers } from "./sleepers";
 
 // A set of pairs of lanes has 16 bits: bit 4 i + j stands for lane i of one node with lane j of the other.
 /* @inline */ const I_UP_TO_J: i32 = 0x8cef;
@@ -17,22 +30,26 @@ export { bindTable } from "layout";
 
 /** Updates the trees, marks the listed colliders and starts the descent. */
 export function begin(): void {
+  beginChanges();
   for (let i = 0, count = listed.count(); i < count; i++) {
     const collider = listed.row(i);
-    const flags = colliders.flags(collider);
-    const layer = flags & ColliderFlag.fixed ? Layer.fixed : Layer.moving;
-    if (flags & ColliderFlag.renewed || layer !== leaves.layer(collider)) {
+    const tree = treeOf(collider);
+    const formerTree = leaves.layer(collider);
+    if (colliders.flags(collider) & ColliderFlag.renewed || min(tree, Layer.moving) !== min(formerTree, Layer.moving)) {
       v128.store(former.lowAt(collider), splat(Infinity));
       v128.store(former.highAt(collider), splat(-Infinity));
     }
+    refile(collider, tree);
   }
-  updateForest();
+  for (let tree: i32 = Layer.fixed; tree <= ASLEEP; tree++) settle(tree);
   for (let i = 0, count = listed.count(); i < count; i++) {
     if (leaves.layer(listed.row(i))) mark(leaves.place(listed.row(i)));
   }
-  push(0, rootOf(Layer.moving), rootOf(Layer.fixed));
-  push(1, rootOf(Layer.moving), rootOf(Layer.moving));
-  pending.setCount(2);
+  let top = 0;
+  for (let tree: i32 = Layer.moving; tree <= ASLEEP; tree++) {
+    for (let other: i32 = Layer.fixed; other <= tree; other++) push(top++, rootOf(tree), rootOf(other));
+  }
+  pending.setCount(top);
 }
 
 /** Clears the marks and remembers the boxes. */

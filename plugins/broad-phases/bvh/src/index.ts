@@ -13,6 +13,7 @@ interface Exports {
   begin(): void;
   findPairs(): boolean;
   end(): void;
+  siftSleepers(awakeBodies: number): void;
 }
 
 const instantiate = defineModule<typeof layout.tables, Exports>(WASM, layout);
@@ -27,7 +28,7 @@ class Bvh implements BroadPhase {
 
   constructor(
     @inject(TABLES) private readonly tables: Tables,
-    @inject(STATE) state: State,
+    @inject(STATE) private readonly state: State,
   ) {
     this.forest = createForest(tables, state);
     this.former = tables.create(layout.tables.former);
@@ -37,8 +38,9 @@ class Bvh implements BroadPhase {
   update(changed: RowList, pairs: Pairs): void {
     if (changed.count === 0) return;
     const { forest, former, pending } = this;
+    const { bodies, awake } = this.state;
     if (this.bound?.pairs !== pairs) {
-      this.bound = { pairs, module: instantiate(this.tables, { ...forest, former, pending, pairs }) };
+      this.bound = { pairs, module: instantiate(this.tables, { ...forest, bodies, former, pending, pairs }) };
     }
     const { module } = this.bound;
     listChanges(forest, changed);
@@ -49,12 +51,13 @@ class Bvh implements BroadPhase {
       pending.reserve(pending.count + MOST_PAIRS);
     }
     module.calls.end();
+    module.calls.siftSleepers(awake.count);
   }
 }
 
 /**
- * Keeps one four-wide tree of boxes for the static colliders and one for the rest, and descends them against each
- * other wherever a box changed. It reports each new pair once, and no other.
+ * Keeps one four-wide tree of boxes each for the static, the sleeping and the other colliders, and descends them
+ * against each other wherever a box changed. It reports each new pair once, and no other.
  */
 export const bvh: SlotPlugin<"broadPhase"> = defineBroadPhase({
   name: "bvh",

@@ -3,7 +3,7 @@ import { splat } from "@trunnion/simd/lanes";
 import { ColliderFlag, colliders, Layer, leaves, listed, NONE, nodes, strays } from "layout";
 import { build, gather, gatherLeaf } from "./build";
 import { insert, refit, remove } from "./edit";
-import { colliderHigh, colliderLow, keyOf, laneOf, mark, nodeAt, rootOf, rowOf, TOP } from "./node";
+import { ASLEEP, colliderHigh, colliderLow, keyOf, laneOf, mark, nodeAt, rootOf, rowOf, TOP } from "./node";
 
 /** A leaf keeps its place, with the boxes above it refitted, until it has moved this share of its longest side. */
 /* @inline */ const DRIFT: f32 = 0.5;
@@ -14,75 +14,76 @@ import { colliderHigh, colliderLow, keyOf, laneOf, mark, nodeAt, rootOf, rowOf, 
 /** However little changed, a rebuild may take this many items: some microseconds. */
 /* @inline */ const LEAST_BUDGET: i32 = 256;
 
-/* @inline */ function layerOf(flags: u32): i32 {
+/* @inline */ export function layerOf(flags: u32): i32 {
   if (!(flags & ColliderFlag.present)) return 0;
   return flags & ColliderFlag.fixed ? Layer.fixed : Layer.moving;
 }
 
-function plant(): void {
-  nodes.setCount(rootOf(Layer.moving) + 1);
+/** Comes before the `refile` calls of an update. */
+export function beginChanges(): void {
+  strays.setCount(0);
+  if (nodes.count() > 0) return;
+  nodes.setCount(rootOf(ASLEEP) + 1);
   nodeAt(TOP).clear();
-  for (let layer = Layer.fixed; layer <= Layer.moving; layer++) {
-    nodeAt(TOP).setChild(layer, rootOf(layer));
-    nodeAt(rootOf(layer)).place = NONE;
-    build(rootOf(layer));
+  for (let tree: i32 = Layer.fixed; tree <= ASLEEP; tree++) {
+    nodeAt(TOP).setChild(tree, rootOf(tree));
+    nodeAt(rootOf(tree)).place = NONE;
+    build(rootOf(tree));
   }
 }
 
-/** Gives the `count` strays of a layer their places, and leaves its tree fitted. */
-function settle(layer: i32, count: i32): void {
-  const root = rootOf(layer);
+/** Takes note of a collider's present box and of the tree that it now belongs in, which is 0 if it has left. */
+/* @inline */ export function refile(collider: i32, tree: i32): void {
+  const formerTree = leaves.layer(collider);
+  let isStray = tree !== 0;
+  if (tree !== formerTree) {
+    if (formerTree) remove(collider);
+    leaves.setLayer(collider, tree);
+    leaves.setPlace(collider, NONE);
+  } else if (tree) {
+    const low = colliderLow(collider);
+    const high = colliderHigh(collider);
+    const place = leaves.place(collider);
+    nodeAt(rowOf(place)).setBox(laneOf(place), low, high);
+    mark(place);
+    const key = keyOf(low, high);
+    const allowed = v128.shuffle<f32>(key, key, 3, 3, 3, 3) * splat(DRIFT);
+    isStray = v128.any_true(f32x4.gt(f32x4.abs(key - v128.load(leaves.keyAt(collider))), allowed));
+  }
+  strays.setRow(strays.count(), collider);
+  strays.setCount(strays.count() + <i32>isStray);
+}
+
+/** Gives the strays of a tree their places, and leaves it fitted. */
+export function settle(tree: i32): void {
+  const root = rootOf(tree);
+  let count = 0;
+  for (let i = 0, all = strays.count(); i < all; i++) count += <i32>(leaves.layer(strays.row(i)) === tree);
   const end = count ? strays.count() : 0;
   if (count * INSERTION_COST > nodeAt(root).size) {
     gather(root, 0);
     for (let i = 0; i < end; i++) {
       const collider = strays.row(i);
-      if (leaves.layer(collider) === layer && leaves.place(collider) === NONE) gatherLeaf(collider);
+      if (leaves.layer(collider) === tree && leaves.place(collider) === NONE) gatherLeaf(collider);
     }
     build(root);
     return;
   }
   for (let i = 0; i < end; i++) {
     const collider = strays.row(i);
-    if (leaves.layer(collider) === layer && leaves.place(collider) !== NONE) remove(collider);
+    if (leaves.layer(collider) === tree && leaves.place(collider) !== NONE) remove(collider);
   }
   refit(root);
   for (let i = 0; i < end; i++) {
     const collider = strays.row(i);
-    if (leaves.layer(collider) === layer) insert(root, collider, LEAST_BUDGET + INSERTION_COST * count);
+    if (leaves.layer(collider) === tree) insert(root, collider, LEAST_BUDGET + INSERTION_COST * count);
   }
 }
 
-/** Brings both trees up to date with the listed colliders. */
+/** Brings the trees of the two layers up to date with the listed colliders. */
 export function updateForest(): void {
-  if (nodes.count() === 0) plant();
-
-  let strayCount = 0;
-  let fixedStrays = 0;
-  for (let i = 0, end = listed.count(); i < end; i++) {
-    const collider = listed.row(i);
-    const layer = layerOf(colliders.flags(collider));
-    const formerLayer = leaves.layer(collider);
-    let isStray = layer !== 0;
-    if (layer !== formerLayer) {
-      if (formerLayer) remove(collider);
-      leaves.setLayer(collider, layer);
-      leaves.setPlace(collider, NONE);
-    } else if (layer) {
-      const low = colliderLow(collider);
-      const high = colliderHigh(collider);
-      const place = leaves.place(collider);
-      nodeAt(rowOf(place)).setBox(laneOf(place), low, high);
-      mark(place);
-      const key = keyOf(low, high);
-      const allowed = v128.shuffle<f32>(key, key, 3, 3, 3, 3) * splat(DRIFT);
-      isStray = v128.any_true(f32x4.gt(f32x4.abs(key - v128.load(leaves.keyAt(collider))), allowed));
-    }
-    strays.setRow(strayCount, collider);
-    strayCount += <i32>isStray;
-    fixedStrays += <i32>isStray & <i32>(layer === Layer.fixed);
-  }
-  strays.setCount(strayCount);
-  settle(Layer.fixed, fixedStrays);
-  settle(Layer.moving, strayCount - fixedStrays);
+  beginChanges();
+  for (let i = 0, end = listed.count(); i < end; i++) refile(listed.row(i), layerOf(colliders.flags(listed.row(i))));
+  settle(Layer.fixed);
+  settle(Layer.moving);
 }

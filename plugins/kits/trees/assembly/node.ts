@@ -89,7 +89,10 @@ export class Node {
   return changetype<Node>(nodes.recordAt(row));
 }
 
-/** The row of the root of the tree of `Layer.fixed` or `Layer.moving`. */
+/** Besides the two layers, a tree into which a module may set sleeping colliders aside. */
+/* @inline */ export const ASLEEP: i32 = 3;
+
+/** The row of the root of the tree of `Layer.fixed`, `Layer.moving` or `ASLEEP`. */
 /* @inline */ export function rootOf(layer: i32): i32 {
   return TOP + layer;
 }

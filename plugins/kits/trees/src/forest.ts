@@ -11,7 +11,7 @@ export const FOREST = {
     /** Each holds a `Node`. */
     nodes: defineTable({ name: "nodes", role: "scratch", columns: { record: f32(32) } }),
     freeNodes: defineRowList("freeNodes", "scratch"),
-    /** By collider row: its tree (a `Layer`, or 0), its place there, and the key that it had when it was put there. */
+    /** By collider row: its tree (a `Layer`, `ASLEEP` or 0), its place there, and the key that it had when it was put there. */
     leaves: defineTable({
       name: "leaves",
       role: "scratch",
@@ -48,8 +48,8 @@ export function listChanges(forest: ForestTables, changed: RowList): void {
   const { count } = changed;
   const rows = forest.colliders.count;
   if (rows > forest.leaves.count || forest.leaves.count === 0) {
-    // Every node but the top and the two roots has at least two children.
-    forest.nodes.reserve(rows + 3);
+    // Every node but the top and the three roots has at least two children.
+    forest.nodes.reserve(rows + 4);
     forest.freeNodes.reserve(rows);
     forest.items.reserve(rows);
     forest.strays.reserve(rows);

@@ -1,6 +1,7 @@
 // Drives a broad phase or a query with bare boxes, as the kernel would, and checks it against brute force.
 import {
   append,
+  BodyFlag,
   Box,
   ColliderFlag,
   defineRowList,
@@ -68,6 +69,8 @@ export class Rig {
   put(row, centre, half, layer = this.layer(row) || Layer.moving) {
     const { colliders } = this.state;
     if (row >= colliders.count) colliders.resize(row + 1);
+    colliders.columns.body[row] = row;
+    this.setAwake(row, layer === Layer.moving);
     const renewed = layer === this.layer(row) ? 0 : ColliderFlag.renewed;
     this.flag(row, ColliderFlag.present | renewed | (layer === Layer.fixed ? ColliderFlag.fixed : 0));
     for (let k = 0; k < 3; k++) {
@@ -77,7 +80,16 @@ export class Rig {
     }
   }
 
+  /** Each box has a body of its own. Waking it or putting it to sleep is no change to the box. */
+  setAwake(row, isAwake) {
+    const { bodies, awake } = this.state;
+    if (row >= bodies.count) bodies.resize(row + 1);
+    awake.resize(awake.count + Number(isAwake) - Number(bodies.columns.flags[row] === BodyFlag.awake));
+    bodies.columns.flags[row] = isAwake ? BodyFlag.awake : 0;
+  }
+
   remove(row) {
+    this.setAwake(row, false);
     this.flag(row, 0);
     this.state.colliders.columns.box.fill(0, row * Box.stride, (row + 1) * Box.stride);
   }

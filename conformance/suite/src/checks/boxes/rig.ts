@@ -1,5 +1,6 @@
 import {
   append,
+  BodyFlag,
   Box,
   ColliderFlag,
   defineKit,
@@ -103,8 +104,9 @@ export class Rig {
   }
 
   private write(row: number, given: Bounds | undefined, renewed = false): void {
-    const { colliders } = this.state;
+    const { bodies, colliders } = this.state;
     if (row >= colliders.count) colliders.resize(row + 1);
+    if (row + 1 >= bodies.count) bodies.resize(row + 2);
     const { box, flags, id, body } = colliders.columns;
     const at = Box.stride * row;
     const layers = (this.pending.get(row) ?? 0) | (this.boxes.get(row)?.layer ?? 0) | (given?.layer ?? 0);
@@ -121,6 +123,7 @@ export class Rig {
     id[row] = row + 1;
     body[row] = row + 1;
     const kept = renewed ? ColliderFlag.renewed : flags[row] & ColliderFlag.renewed;
+    bodies.columns.flags[row + 1] = given.layer === Layer.fixed ? BodyFlag.static : BodyFlag.dynamic | BodyFlag.awake;
     const fixed = given.layer === Layer.fixed ? ColliderFlag.fixed : 0;
     flags[row] = ColliderFlag.present | ColliderFlag.moved | kept | fixed;
   }
