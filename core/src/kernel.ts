@@ -26,6 +26,7 @@ import { CANDIDATES } from "./slots/query.js";
 import { DYNAMICS } from "./slots/solver.js";
 import { SYSTEM_HOST } from "./slots/system.js";
 import { THREADS } from "./slots/threads.js";
+import { Receipts } from "./snapshot/receipts.js";
 import { ContactFlag } from "./state/contacts.js";
 import { type Settings, STATE, State } from "./state/state.js";
 import { MoverDynamics } from "./step/dynamics.js";
@@ -69,12 +70,17 @@ export class Kernel {
   readonly objectEditor: ObjectEditor = new ObjectEditor(this);
   readonly searches: Searches = new Searches(this);
   readonly pipeline: Pipeline = new Pipeline(this);
+  readonly receipts = new Receipts();
 
   setup: Setup;
   /** The time that `advance` has yet to simulate (s). */
   remainder = 0;
   /** No snapshot of this world holds an entry with a higher id. */
   lastSavedId = 0;
+  /** Counts the comings and goings of entries. */
+  turnover = 0;
+  /** Until an entry has had extras, a snapshot need not look for them. */
+  usesExtras = false;
   /** Within `step`, listeners included. */
   stepping = false;
   /** Within `step`, listeners excluded. */

@@ -48,6 +48,7 @@ export abstract class Entry {
 
   set extras(value: unknown) {
     this.#seat.extras = readExtras(value, "extras");
+    if (this.#seat.kernel) this.#seat.kernel.usesExtras = true;
   }
 
   /** Once it is true, everything but `id`, `name`, `extras` and `userData` throws. */

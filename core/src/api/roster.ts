@@ -95,6 +95,8 @@ export class Roster<T extends Entry> {
 
   add(entry: T, row: number, extras: unknown): T {
     Object.assign(seatOf(entry), { kernel: this.kernel, row, extras });
+    this.kernel.turnover++;
+    this.kernel.usesExtras ||= extras !== undefined;
     while (this.byRow.length < row) this.byRow.push(undefined);
     this.byRow[row] = entry;
     this.ordered.push(entry);
@@ -153,7 +155,8 @@ export class Roster<T extends Entry> {
 
   /** In place of `clear` and `adopt`, for a snapshot that it `holds`. */
   keep(extras: ReadonlyMap<number, unknown>, lastId: number): void {
-    for (const entry of this.all) seatOf(entry).extras = extras.get(entry.id);
+    this.kernel.usesExtras ||= extras.size > 0;
+    if (this.kernel.usesExtras) for (const entry of this.all) seatOf(entry).extras = extras.get(entry.id);
     this.forgetAfter(lastId);
   }
 
@@ -164,6 +167,7 @@ export class Roster<T extends Entry> {
 
   private unseat(entry: T): void {
     Object.assign(seatOf(entry), { kernel: undefined, row: NONE });
+    this.kernel.turnover++;
     if (entry.name !== undefined) this.kernel.names.delete(entry.name);
   }
 

@@ -1,13 +1,14 @@
 import { TrunnionError } from "../errors.js";
 import { quote } from "../input/suggest.js";
 import { roundUp } from "../memory/layout.js";
-import { Digest } from "./digest.js";
+import { checksumOf, Digest } from "./digest.js";
 
 // A snapshot is a preamble of little-endian 32-bit words, a manifest in UTF-8 JSON, and the blobs that the manifest
 // refers to by number. Each of these starts at a multiple of eight bytes.
 
 const MAGIC = 0x4e4e5254; // "TRNN"
-const FORMAT_VERSION = 1;
+/** Version 1 differs only in its checksum, which is a `Digest`. */
+const FORMAT_VERSION = 2;
 
 /** The places of the preamble's words. The checksum covers all that follows it. One length for each blob comes last. */
 const Word = { magic: 0, version: 1, checksum: 2, length: 4, blobCount: 5, blobLengths: 6 } as const;
@@ -35,9 +36,13 @@ export function pack(manifest: unknown, blobs: readonly Uint8Array[], into?: Uin
     bytes.set(blob, starts[index]);
     if (blob.length % ALIGNMENT) bytes.fill(0, starts[index] + blob.length, starts[index + 1]);
   }
-  words.set(new Digest().bytes(bytes.subarray(CHECKED_FROM)).value(), Word.checksum);
+  words.set(checksumOf(bytes.subarray(CHECKED_FROM)), Word.checksum);
   return bytes;
 }
+
+/** The checksum that a packed snapshot claims. */
+export const sealOf = (bytes: Uint8Array): bigint =>
+  new DataView(bytes.buffer, bytes.byteOffset).getBigUint64(4 * Word.checksum);
 
 export const corrupt = (reason: string): TrunnionError => new TrunnionError("snapshot-corrupt", "snapshot", reason);
 
@@ -50,8 +55,8 @@ function alignedBytes(input: unknown): Uint8Array {
   return bytes.byteOffset % ALIGNMENT === 0 ? bytes : bytes.slice();
 }
 
-/** Checks that a snapshot is whole and of a format that this release reads. The blobs are views of it. */
-export function unpack(input: unknown): { manifest: unknown; blobs: Uint8Array[] } {
+/** Checks that a snapshot is whole and of a format that this release reads. Its manifest and blobs are views of it. */
+export function unpack(input: unknown): { text: Uint8Array; blobs: Uint8Array[]; seal: bigint } {
   const bytes = alignedBytes(input);
   const words = new Uint32Array(bytes.buffer, bytes.byteOffset, bytes.length >>> 2);
   if (words.length > Word.magic && words[Word.magic] !== MAGIC) throw corrupt("these bytes are not a snapshot");
@@ -62,7 +67,8 @@ export function unpack(input: unknown): { manifest: unknown; blobs: Uint8Array[]
   if (words.length < Word.blobLengths || bytes.length < words[Word.length]) {
     throw new TrunnionError("snapshot-truncated", "snapshot", `is cut short at ${bytes.length} bytes`);
   }
-  const [first, second] = new Digest().bytes(bytes.subarray(CHECKED_FROM)).value();
+  const checked = bytes.subarray(CHECKED_FROM);
+  const [first, second] = words[Word.version] === 1 ? new Digest().bytes(checked).value() : checksumOf(checked);
   if (words[Word.version] < 1 || first !== words[Word.checksum] || second !== words[Word.checksum + 1]) {
     throw corrupt("has been altered: its checksum does not match");
   }
@@ -74,9 +80,5 @@ export function unpack(input: unknown): { manifest: unknown; blobs: Uint8Array[]
     return bytes.subarray(start, start + length);
   });
   if (end !== bytes.length) throw corrupt("its parts do not add up to its length");
-  try {
-    return { manifest: JSON.parse(new TextDecoder().decode(text)), blobs };
-  } catch {
-    throw corrupt("its manifest is not JSON");
-  }
+  return { text, blobs, seal: sealOf(bytes) };
 }

@@ -1,6 +1,7 @@
 import * as v from "valibot";
 import { settingFields } from "../input/entries.js";
 import { fields } from "../input/schema.js";
+import { corrupt } from "./container.js";
 
 const count = fields.integer(0, 0xffff_ffff);
 const numberType = v.picklist(["f64", "f32", "i32", "u32", "u8"]);
@@ -25,7 +26,7 @@ const savedShape = v.object({
 });
 
 /** What a snapshot says of itself, and all of the state that is not numbers in tables. */
-export const manifestSchema = v.object({
+const manifestSchema = v.object({
   settings: v.required(v.object(settingFields)),
   remainder: fields.nonNegative,
   tables: v.array(savedTable),
@@ -42,3 +43,15 @@ export const manifestSchema = v.object({
 export type Manifest = v.InferOutput<typeof manifestSchema>;
 export type SavedTable = v.InferOutput<typeof savedTable>;
 export type SavedShape = v.InferOutput<typeof savedShape>;
+
+export function readManifest(text: Uint8Array): Manifest {
+  let json: unknown;
+  try {
+    json = JSON.parse(new TextDecoder().decode(text));
+  } catch {
+    throw corrupt("its manifest is not JSON");
+  }
+  const parsed = v.safeParse(manifestSchema, json, { abortEarly: true });
+  if (!parsed.success) throw corrupt(`its manifest is wrong at ${v.getDotPath(parsed.issues[0])}`);
+  return parsed.output;
+}

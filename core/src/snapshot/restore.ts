@@ -1,4 +1,3 @@
-import * as v from "valibot";
 import { Body } from "../api/body.js";
 import { Collider } from "../api/collider.js";
 import type { Entry } from "../api/entry.js";
@@ -7,6 +6,7 @@ import { Joint } from "../api/joint.js";
 import type { WorldObject } from "../api/object.js";
 import type { SavedEntry } from "../api/roster.js";
 import { TrunnionError } from "../errors.js";
+import { readExtras } from "../input/extras.js";
 import type { Kernel } from "../kernel.js";
 import { ARRAY_TYPES, type TableLayout } from "../memory/layout.js";
 import type { StoredTable } from "../memory/stored-table.js";
@@ -14,7 +14,7 @@ import type { ShapeRecord } from "../model/shape-store.js";
 import { SLOTS, type Slot } from "../wiring/plugin.js";
 import { corrupt, unpack } from "./container.js";
 import { checkOpens, imageOf, isCurrent, loadTable, type TableImage } from "./load-tables.js";
-import { type Manifest, manifestSchema, type SavedShape } from "./manifest.js";
+import { type Manifest, readManifest, type SavedShape } from "./manifest.js";
 
 const incomplete = (reason: string): TrunnionError => new TrunnionError("snapshot-incomplete", "snapshot", reason);
 
@@ -52,29 +52,37 @@ function fillsCaches(images: ReadonlyMap<string, TableImage>, caches: readonly S
 /** These follow the colliders change by change, so after a jump they must start again. */
 const INCREMENTAL: readonly Slot[] = ["broadPhase", "query"];
 
-function adoptEntries(kernel: Kernel, manifest: Manifest): WorldEvents["restore"] {
+const mapOf = <T>([ids, values]: [number[], T[]]): Map<number, T> => new Map(ids.map((id, i) => [id, values[i]]));
+
+type Changes = WorldEvents["restore"];
+type Extras = ReadonlyMap<number, unknown>;
+
+/** Whether the handles stand for just the entries in the tables, row by row. */
+function holdsEntries(kernel: Kernel, manifest: Manifest): boolean {
   const { state, objectEditor } = kernel;
-  const mapOf = <T>([ids, values]: [number[], T[]]): Map<number, T> => new Map(ids.map((id, i) => [id, values[i]]));
   const names = mapOf(manifest.names);
-  const extras = mapOf(manifest.extras);
   const types = mapOf(manifest.objectTypes);
-
-  const lastId = state.clock.columns.lastId[0];
-  kernel.lastSavedId = lastId;
-
-  // A rollback seldom crosses the coming or going of an entry.
-  type Rows = { readonly count: number; readonly columns: { readonly id: Uint32Array } };
   const named = (entry: Entry): boolean => entry.name === names.get(entry.id);
   const typed = (object: WorldObject): boolean => named(object) && object.type === types.get(object.id);
-  const rosters = ["bodies", "colliders", "joints"] as const;
-  const unchanged =
-    rosters.every((kind) => kernel[kind].holds(state[kind].columns.id, state[kind].count, named)) &&
-    kernel.objects.holds(objectEditor.table.columns.id, objectEditor.table.count, typed);
-  if (unchanged) {
-    for (const kind of [...rosters, "objects"] as const) kernel[kind].keep(extras, lastId);
-    return { added: [], removed: [] };
-  }
+  return (
+    (["bodies", "colliders", "joints"] as const).every((kind) =>
+      kernel[kind].holds(state[kind].columns.id, state[kind].count, named),
+    ) && kernel.objects.holds(objectEditor.table.columns.id, objectEditor.table.count, typed)
+  );
+}
 
+function keepEntries(kernel: Kernel, extras: Extras): Changes {
+  for (const kind of ["bodies", "colliders", "joints", "objects"] as const)
+    kernel[kind].keep(extras, kernel.lastSavedId);
+  return { added: [], removed: [] };
+}
+
+function adoptEntries(kernel: Kernel, manifest: Manifest, extras: Extras): Changes {
+  const { state, objectEditor, lastSavedId: lastId } = kernel;
+  const names = mapOf(manifest.names);
+  const types = mapOf(manifest.objectTypes);
+
+  type Rows = { readonly count: number; readonly columns: { readonly id: Uint32Array } };
   function entriesOf<T extends Entry>(table: Rows, create: (id: number, name?: string) => T): SavedEntry<T>[] {
     const entries: SavedEntry<T>[] = [];
     for (let row = 0, end = table.count; row < end; row++) {
@@ -122,10 +130,11 @@ function adoptEntries(kernel: Kernel, manifest: Manifest): WorldEvents["restore"
 
 /** Everything that can refuse comes before the first change. */
 export function restore(kernel: Kernel, bytes: unknown): void {
-  const { manifest: text, blobs } = unpack(bytes);
-  const parsed = v.safeParse(manifestSchema, text, { abortEarly: true });
-  if (!parsed.success) throw corrupt(`its manifest is wrong at ${v.getDotPath(parsed.issues[0])}`);
-  const manifest = parsed.output;
+  const { text, blobs, seal } = unpack(bytes);
+  const receipt = kernel.receipts.find(bytes as object, seal);
+  const manifest = receipt?.manifest ?? readManifest(text);
+  // The handles get copies, as the receipt may serve again.
+  const extras = mapOf([manifest.extras[0], manifest.extras[1].map((value) => readExtras(value, "snapshot.extras"))]);
   const layouts = new Map<string, TableLayout>();
   for (const { key, layout } of kernel.store.tables) if (layout.role !== "scratch") layouts.set(key, layout);
   const images = new Map(manifest.tables.map((table) => [table.key, imageOf(table, blobs, layouts.get(table.key))]));
@@ -159,7 +168,10 @@ export function restore(kernel: Kernel, bytes: unknown): void {
   Object.assign(kernel.state.settings, manifest.settings);
   kernel.remainder = manifest.remainder;
   kernel.events.forget();
-  const changes = adoptEntries(kernel, manifest);
+  kernel.lastSavedId = kernel.state.clock.columns.lastId[0];
+  // A rollback seldom crosses the coming or going of an entry.
+  const hasSameEntries = receipt?.turnover === kernel.turnover || holdsEntries(kernel, manifest);
+  const changes = hasSameEntries ? keepEntries(kernel, extras) : adoptEntries(kernel, manifest, extras);
   kernel.objectEditor.reindex();
   kernel.events.emit("restore", changes);
   if (!kernel.stepping) kernel.events.rethrow();

@@ -4,7 +4,7 @@ import type { Kernel } from "../kernel.js";
 import { ARRAY_TYPES, type NumberType } from "../memory/layout.js";
 import type { StoredTable } from "../memory/stored-table.js";
 import type { ShapeRecord } from "../model/shape-store.js";
-import { pack } from "./container.js";
+import { pack, sealOf } from "./container.js";
 import { byKey } from "./hash.js";
 import type { Manifest, SavedShape, SavedTable } from "./manifest.js";
 
@@ -43,21 +43,24 @@ function byId<E extends Entry, T>(entries: readonly E[], read: (entry: E) => T |
 }
 
 export function save(kernel: Kernel, withShapes: boolean, into?: Uint8Array): Uint8Array {
-  const { state, shapes, objects } = kernel;
+  const { state, shapes, objects, receipts, turnover } = kernel;
   const blobs: Uint8Array[] = [];
   const tables = [...kernel.store.tables].filter((table) => table.layout.role !== "scratch" && table.count > 0);
-  const entries = ([] as Entry[]).concat(kernel.bodies.all, kernel.colliders.all, kernel.joints.all, objects.all);
+  const entries = (): Entry[] =>
+    ([] as Entry[]).concat(kernel.bodies.all, kernel.colliders.all, kernel.joints.all, objects.all);
   const manifest: Manifest = {
-    settings: state.settings,
+    settings: { ...state.settings },
     remainder: kernel.remainder,
     tables: tables.sort(byKey).map((table) => saveTable(table, blobs)),
     shapes: Array.from(shapes.records, (record) => (record ? saveShape(record, withShapes, blobs) : null)),
     systems: kernel.objectEditor.used,
-    names: byId(entries, (entry) => entry.name),
-    extras: byId(entries, ({ extras }) => (extras === undefined ? undefined : readExtras(extras, "extras"))),
+    names:
+      receipts.latest?.turnover === turnover ? receipts.latest.manifest.names : byId(entries(), ({ name }) => name),
+    extras: byId(kernel.usesExtras ? entries() : [], ({ extras }) => readExtras(extras, "extras")),
     objectTypes: byId(objects.all, (object) => object.type),
   };
   const bytes = pack(manifest, blobs, into);
+  receipts.file(bytes, { seal: sealOf(bytes), manifest, turnover });
   kernel.lastSavedId = Math.max(kernel.lastSavedId, state.clock.columns.lastId[0]);
   if (!withShapes) shapes.pin(bytes);
   return bytes;

@@ -130,6 +130,41 @@ test("a snapshot has the same bytes in an array of the user's, and leaves alone 
   expect(refusal(() => world.snapshot({ into: [] })).path).toBe("into");
 });
 
+test("a world's own snapshot is checked like any other, and read anew when another is written over it", () => {
+  const world = loadScene({ version: 1, bodies: [solid("first", box(1), [0, 0, 0])] });
+  const other = loadScene({ version: 1, bodies: [solid("other", box(1), [0, 0, 0])] });
+  const bytes = world.snapshot();
+  for (let at = 0; at < bytes.length; at++) {
+    bytes[at] ^= 128;
+    expect(() => world.restore(bytes)).toThrow();
+    bytes[at] ^= 128;
+  }
+  expect(other.snapshot({ into: bytes }).buffer).toBe(bytes.buffer);
+  world.restore(bytes);
+  expect(world.bodies.map(({ name }) => name)).toEqual(["other"]);
+});
+
+test("a rollback brings back names, extras and settings as they were, however often", () => {
+  const world = loadScene({ version: 1, bodies: [solid("first", box(1), [0, 0, 0])] });
+  const [first, bare] = [world.body("first"), world.snapshot()];
+  first.extras = { hits: [1] };
+  const marked = world.snapshot();
+  for (let turn = 0; turn < 2; turn++) {
+    first.extras.hits.push(2);
+    world.configure({ dt: 1 });
+    world.restore(marked);
+    expect([first.extras, world.config.dt]).toEqual([{ hits: [1] }, 1 / 60]);
+  }
+  world.restore(bare);
+  expect(first.extras).toBeUndefined();
+
+  world.removeBody(first);
+  world.addBody({ name: "second" });
+  const copy = createWorld();
+  copy.restore(world.snapshot());
+  expect(copy.bodies.map(({ name }) => name)).toEqual(["second"]);
+});
+
 test("a snapshot that is cut short, altered or newer is refused by name, and the world stays", () => {
   const world = midCrash();
   const bytes = world.snapshot();
@@ -150,7 +185,8 @@ test("a snapshot that is cut short, altered or newer is refused by name, and the
     }),
     { seed: 4, numRuns: 300 },
   );
-  expect(codeOf(bytes.map((byte, i) => (i === 4 ? 2 : byte)))).toBe("snapshot-version");
+  expect(codeOf(bytes.map((byte, i) => (i === 4 ? 3 : byte)))).toBe("snapshot-version");
+  expect(codeOf(bytes.map((byte, i) => (i === 4 ? 1 : byte)))).toBe("snapshot-corrupt");
   expect(codeOf(Uint8Array.of(...bytes, 0))).toBe("snapshot-corrupt");
   expect(codeOf("bytes")).toBe("invalid-value");
   expect(world.hash()).toBe(hash);
@@ -166,9 +202,11 @@ describe("stored data keeps opening", () => {
     near(world.body("ball").mass, (1000 * Math.PI) / 6, 1e-9);
   });
 
-  test("a snapshot of version 1, which holds the state of that scene", () => {
+  test.each([1, 2])("a snapshot of version %i, which holds the state of that scene", (version) => {
     const world = createWorld();
-    world.restore(gunzipSync(fixture("snapshot-v1.bin.gz")));
+    const bytes = gunzipSync(fixture(`snapshot-v${version}.bin.gz`));
+    expect(bytes.readUInt32LE(4)).toBe(version);
+    world.restore(bytes);
     const { bodies, joints, objects } = scene();
     expect(world.toScene().bodies).toEqual(bodies);
     expect([world.joint("hinge").limits, world.object("cord").length]).toEqual([joints[0].limits, objects[0].length]);
