@@ -2,6 +2,7 @@ import { Body } from "./api/body.js";
 import { Collider } from "./api/collider.js";
 import { pairOf } from "./api/contact-report.js";
 import type { Entry } from "./api/entry.js";
+import { aboutBody } from "./api/event-makers.js";
 import { Events } from "./api/events.js";
 import { Joint } from "./api/joint.js";
 import { WorldObject } from "./api/object.js";
@@ -58,9 +59,7 @@ export class Kernel {
   readonly candidates = new QueryGate(this.state, this.tables, () => this.wiring.plugin("query"));
   readonly placement = new Placement(this.state, this.shapes, this.wiring.lazy(SHAPE_TYPES), this.candidates);
   readonly contacts = new ContactRecord(this.state, this.shapes, this.tables, (contact) => this.announceEnd(contact));
-  readonly activity = new Activity(this.state, (type, row) =>
-    this.announce(type, () => ({ body: this.bodies.at(row) })),
-  );
+  readonly activity = new Activity(this.state, (type, row) => this.announce(type, row, aboutBody));
   readonly integrator: Integrator = { advance: (motion, h) => this.wiring.plugin("integrator").advance(motion, h) };
   readonly dynamics = new MoverDynamics(this.state, this.integrator);
 
@@ -172,14 +171,17 @@ export class Kernel {
     }
   }
 
-  /** Queues an event. One that arises between steps is kept even if unheard, as a listener may come before the next. */
-  announce(type: string, make: () => unknown): void {
-    if (!this.simulating || this.events.isHeard(type)) this.events.enqueue(type, make());
+  /**
+   * Queues an event about a row. One that arises between steps is kept even if unheard, as a listener may come before the
+   * next. `make` is handed the row, so that a frequent event which nobody hears need not even cost a closure.
+   */
+  announce(type: string, row: number, make: (kernel: Kernel, row: number) => unknown): void {
+    if (!this.simulating || this.events.isHeard(type)) this.events.enqueue(type, make(this, row));
   }
 
   announceEnd(contact: number): void {
     const isTrigger = this.state.contacts.columns.flags[contact] & ContactFlag.trigger;
-    this.announce(isTrigger ? "triggerExit" : "contactEnd", () => pairOf(this, contact));
+    this.announce(isTrigger ? "triggerExit" : "contactEnd", contact, pairOf);
   }
 
   dispose(): void {

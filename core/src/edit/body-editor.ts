@@ -1,4 +1,5 @@
 import { Body } from "../api/body.js";
+import { aboutBody } from "../api/event-makers.js";
 import { NONE } from "../constants.js";
 import { pathTo, TrunnionError } from "../errors.js";
 import type { BodyType, Lock } from "../input/descriptions.js";
@@ -243,7 +244,7 @@ export class BodyEditor {
     this.switchFlags(row, BodyFlag.diverged, BodyFlag.diverged);
     kernel.state.bodies.columns.velocity.fill(0, 6 * row, 6 * row + 6);
     for (const joint of jointsOf(kernel.state, row)) kernel.jointEditor.forgetLoads(joint);
-    kernel.announce("diverged", () => ({ body: kernel.bodies.at(row) }));
+    kernel.announce("diverged", row, aboutBody);
   }
 
   /** Zeroes what a body's type and locks forbid of its velocity. */

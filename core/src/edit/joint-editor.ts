@@ -1,11 +1,11 @@
 import { labelOf, seatOf } from "../api/entry.js";
+import { aboutBreak } from "../api/event-makers.js";
 import { Joint } from "../api/joint.js";
 import { NONE } from "../constants.js";
 import { pathTo, TrunnionError } from "../errors.js";
 import { checkRoom, jointFields } from "../input/entries.js";
 import { split } from "../input/split.js";
 import type { Kernel } from "../kernel.js";
-import { vec3 } from "../math/vector.js";
 import { RowPool } from "../memory/rows.js";
 import { activate, deactivate } from "../model/activity.js";
 import { linkEdge, unlinkEdge } from "../model/edges.js";
@@ -121,11 +121,7 @@ export class JointEditor {
         exceeds(joints.force, 3 * row, joints.breakForce[row]) ||
         exceeds(joints.torque, 3 * row, joints.breakTorque[row]);
       if (!overloaded) continue;
-      kernel.announce("jointBreak", () => {
-        const joint = kernel.joints.at(row);
-        const loads = { force: vec3.read(joints.force, 3 * row), torque: vec3.read(joints.torque, 3 * row) };
-        return { joint, a: joint.a, b: joint.b, ...loads };
-      });
+      kernel.announce("jointBreak", row, aboutBreak);
       this.remove(row);
     }
   }

@@ -2,6 +2,7 @@ import type { Body } from "../api/body.js";
 import { seatOf } from "../api/entry.js";
 import type { Joint } from "../api/joint.js";
 import { handleFactory, type WorldObject } from "../api/object.js";
+import { NONE } from "../constants.js";
 import { pathTo, TrunnionError } from "../errors.js";
 import type { BodyDescription, BodyReference, JointDescription, ShapeDescription } from "../input/descriptions.js";
 import { checkRoom, objectFields } from "../input/entries.js";
@@ -249,7 +250,7 @@ export class ObjectEditor implements SystemHost {
   }
 
   emit(type: string, event: unknown): void {
-    this.kernel.announce(type, () => event);
+    this.kernel.announce(type, NONE, () => event);
   }
 
   defer(error: unknown): void {

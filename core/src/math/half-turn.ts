@@ -3,13 +3,14 @@ const SMALL = 1 / 1600;
 const MOST_HALVINGS = 64;
 
 /**
- * For a turn by the angle θ with the square `squared`, writes `sin(θ / 2) / θ` and `cos(θ / 2)`: the factor of the
- * rotation vector in its quaternion, and the real part. The angle is halved until it is small, and doubled back.
+ * For a turn by the angle θ whose square is `half[0]`, writes `sin(θ / 2) / θ` and `cos(θ / 2)` to `half`: the factor of
+ * the rotation vector in its quaternion, and the real part. The angle is halved until it is small, and doubled back.
+ * As an argument the square would be boxed, whenever V8 chose not to inline the call.
  *
  * Every line runs for every angle. V8 throws a loop's compiled code away when it first reaches a line that had not run.
  */
-export function halfTurn(squared: number, out: Float64Array): void {
-  let s = squared / 4;
+export function halfTurn(half: Float64Array): void {
+  let s = half[0] / 4;
   let halvings = 0;
   do s /= 4;
   while (++halvings < MOST_HALVINGS && s > SMALL);
@@ -21,6 +22,6 @@ export function halfTurn(squared: number, out: Float64Array): void {
     w = doubled;
     s *= 4;
   } while (--halvings > 0);
-  out[0] = k;
-  out[1] = w;
+  half[0] = k;
+  half[1] = w;
 }

@@ -44,7 +44,8 @@ export function spinTops(
     position[at + i] -= angle * ax;
     position[at + j] -= angle * ay;
     position[at + k] -= angle * az;
-    halfTurn(angle * angle, half);
+    half[0] = angle * angle;
+    halfTurn(half);
     const sine = angle * half[0];
     const cosine = half[1];
     rotation[q + i] = x * cosine + w * sine;

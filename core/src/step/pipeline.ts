@@ -152,8 +152,8 @@ export class Pipeline {
     const { kernel } = this;
     const flags = kernel.state.contacts.columns.flags[contact];
     if (!(flags & ContactFlag.touching)) kernel.announceEnd(contact);
-    else if (flags & ContactFlag.trigger) kernel.announce("triggerEnter", () => pairOf(kernel, contact));
-    else kernel.announce("contactStart", () => startOf(kernel, contact));
+    else if (flags & ContactFlag.trigger) kernel.announce("triggerEnter", contact, pairOf);
+    else kernel.announce("contactStart", contact, startOf);
   };
 
   private lap(stage: keyof StageTimes): void {

@@ -30,7 +30,8 @@ function applyTurns(state: State, order: Int32Array, begin: number, end: number,
     position[from] = 0;
     position[from + 1] = 0;
     position[from + 2] = 0;
-    halfTurn(x * x + y * y + z * z, half);
+    half[0] = x * x + y * y + z * z;
+    halfTurn(half);
     const k = half[0];
     const w = half[1];
     x *= k;

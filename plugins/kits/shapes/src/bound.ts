@@ -38,7 +38,7 @@ export function bound(shape: Shape, poses: Float64Array, at: number, out: Float6
   const z = poses[at + 5];
   const w = poses[at + 6];
   if (geometry.type === "sphere" || geometry.type === "capsule") {
-    const half = geometry.type === "capsule" ? geometry.halfHeight : 0;
+    const half = geometry.halfHeight;
     const reachX = Math.abs(2 * (x * y - z * w)) * half + geometry.radius;
     const reachY = Math.abs(1 - 2 * (x * x + z * z)) * half + geometry.radius;
     const reachZ = Math.abs(2 * (y * z + x * w)) * half + geometry.radius;

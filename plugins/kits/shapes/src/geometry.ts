@@ -7,6 +7,8 @@ import type { BoxTree } from "./surface/box-tree.js";
 export interface Sphere extends Shape {
   readonly type: "sphere";
   readonly radius: number;
+  /** So that code for a capsule serves for a sphere too. */
+  readonly halfHeight: 0;
 }
 
 /** A capsule, a cylinder or a cone along Y, from `-halfHeight` to `halfHeight`. A cone's tip is at +Y. */
