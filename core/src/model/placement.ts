@@ -33,19 +33,8 @@ export class Placement {
 
   /** Places the colliders of `count` bodies, whose surfaces have moved by at most `travel`. */
   followAll(bodies: Int32Array, travel: Float64Array, count: number): void {
-    const { firstCollider } = this.state.bodies.columns;
-    const { next, slack } = this.state.colliders.columns;
-    // Only the second loop may move tables.
     const strained = this.scratch.int32("strained", this.state.colliders.capacity);
-    let strainedCount = 0;
-    for (let i = 0; i < count; i++) {
-      const body = bodies[i];
-      for (let row = firstCollider[body]; row !== NONE; row = next[row]) {
-        this.pose(row, body);
-        slack[row] -= travel[i];
-        if (slack[row] < 0) strained[strainedCount++] = row;
-      }
-    }
+    const strainedCount = this.poseAll(bodies, travel, count, strained);
     for (let i = 0; i < strainedCount; i++) if (!this.stillFits(strained[i])) this.enclose(strained[i]);
   }
 
@@ -68,6 +57,22 @@ export class Placement {
     state.colliders.columns.flags[collider] = flags | ColliderFlag.moved;
     if (!(flags & ColliderFlag.moved)) append(state.moved, collider);
     this.gate.note(collider, layerOf(flags));
+  }
+
+  /** Lists in `strained` the colliders that may have left their boxes, and returns how many. It moves no table. */
+  private poseAll(bodies: Int32Array, travel: Float64Array, count: number, strained: Int32Array): number {
+    const { firstCollider } = this.state.bodies.columns;
+    const { next, slack } = this.state.colliders.columns;
+    let strainedCount = 0;
+    for (let i = 0; i < count; i++) {
+      const body = bodies[i];
+      for (let row = firstCollider[body]; row !== NONE; row = next[row]) {
+        this.pose(row, body);
+        slack[row] -= travel[i];
+        if (slack[row] < 0) strained[strainedCount++] = row;
+      }
+    }
+    return strainedCount;
   }
 
   private pose(collider: number, body: number): void {

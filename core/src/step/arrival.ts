@@ -85,14 +85,21 @@ export class ArrivalStage {
 
   /** A body whose result is out of bounds stays where it was, and is added to `diverged`. */
   commit(moving: number, diverged: Set<number>): void {
+    const { capacity } = this.state.movers;
+    this.travel = this.scratch.float64("travel", capacity);
+    this.fast = this.scratch.int32("fast", capacity);
+    this.holdBackUnsound(moving, diverged);
+    this.fastCount = this.takeResults(moving);
+  }
+
+  /** Returns how many bodies it listed as fast. */
+  private takeResults(moving: number): number {
     const { movers, bodies } = this.state;
     const { body: bodyOf, position, velocity, rotation } = movers.columns;
     const { flags, center, previousCenter, previousRotation, force, lever, thickness } = bodies.columns;
     const { rotation: q, velocity: v } = bodies.columns;
-    const travels = this.scratch.float64("travel", movers.capacity);
-    const fast = this.scratch.int32("fast", movers.capacity);
+    const { travel: travels, fast } = this;
     let fastCount = 0;
-    this.holdBackUnsound(moving, diverged);
     for (let mover = 0; mover < moving; mover++) {
       const body = bodyOf[mover];
       const shift = replace(center, previousCenter, 3 * body, position, 6 * mover);
@@ -108,9 +115,7 @@ export class ArrivalStage {
       travels[mover] = travel;
       if (travel > FAST_SHARE * thickness[body] && flags[body] & BodyFlag.dynamic) fast[fastCount++] = body;
     }
-    this.travel = travels;
-    this.fast = fast;
-    this.fastCount = fastCount;
+    return fastCount;
   }
 
   private holdBackUnsound(moving: number, diverged: Set<number>): void {
@@ -154,6 +159,11 @@ export class ArrivalStage {
   }
 
   place(moving: number): void {
+    this.placeOrigins(moving);
+    this.placement.followAll(this.state.movers.columns.body, this.travel, moving);
+  }
+
+  private placeOrigins(moving: number): void {
     const { position, rotation, center, localCenter } = this.state.bodies.columns;
     const { body: bodyOf } = this.state.movers.columns;
     for (let mover = 0; mover < moving; mover++) {
@@ -164,6 +174,5 @@ export class ArrivalStage {
       position[at + 1] = center[at + 1] - position[at + 1];
       position[at + 2] = center[at + 2] - position[at + 2];
     }
-    this.placement.followAll(bodyOf, this.travel, moving);
   }
 }

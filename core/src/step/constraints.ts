@@ -54,8 +54,9 @@ export class ConstraintStage {
   private forgetMovers(): void {
     const { mover } = this.state.bodyMovers.columns;
     const { body } = this.state.movers.columns;
-    for (let i = 0; i < this.end; i++) mover[body[i]] = NONE;
+    const { end } = this;
     this.end = 0;
+    for (let i = 0; i < end; i++) mover[body[i]] = NONE;
   }
 
   private list(hooked: boolean): void {
@@ -77,8 +78,10 @@ export class ConstraintStage {
     this.constrained = 0;
     this.moving = awake.count;
     this.end = awake.count;
-    this.listContacts(hooked ? ContactFlag.fresh : ContactFlag.fresh | ContactFlag.dropped);
-    this.listJoints();
+    state.contactConstraints.count = this.listContacts(
+      hooked ? ContactFlag.fresh : ContactFlag.fresh | ContactFlag.dropped,
+    );
+    state.jointConstraints.count = this.listJoints();
     this.numberAwake();
     this.renumber(state.contactConstraints);
     this.renumber(state.jointConstraints);
@@ -143,7 +146,7 @@ export class ConstraintStage {
     return count;
   }
 
-  private listContacts(expired: number): void {
+  private listContacts(expired: number): number {
     const { state } = this;
     const { flags, bodyA, bodyB, manifold: firstManifold } = state.contacts.columns;
     const { next, pointCount } = state.manifolds.columns;
@@ -167,10 +170,10 @@ export class ConstraintStage {
         patch = several ? next[patch * MANIFOLD_STRIDE] : NONE;
       }
     }
-    state.contactConstraints.count = count;
+    return count;
   }
 
-  private listJoints(): void {
+  private listJoints(): number {
     const { state } = this;
     const { row } = state.activeJoints.columns;
     const { flags, bodyA, bodyB, geared } = state.joints.columns;
@@ -193,7 +196,7 @@ export class ConstraintStage {
       moverB[count++] = this.hold(bodyB[own]);
       if (isGear) for (let side = 0; side < 2; side++) this.hold(bodyA[geared[2 * own + side]]);
     }
-    state.jointConstraints.count = count;
+    return count;
   }
 
   private disturbIfAsleep(body: number): void {

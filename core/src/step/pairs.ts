@@ -23,6 +23,12 @@ function boxesOverlap(box: Float32Array, colliderA: number, colliderB: number): 
   return (x | y | +(box[a + min + 2] > box[b + max + 2]) | +(box[b + min + 2] > box[a + max + 2])) === 0;
 }
 
+function countDescents(values: Int32Array, count: number): number {
+  let descents = 0;
+  for (let i = 1; i < count; i++) descents += +(values[i] < values[i - 1]);
+  return descents;
+}
+
 /** Makes the contacts exactly the allowed pairs whose fat boxes overlap, in an order that no broad phase affects. */
 export class PairStage {
   private readonly pairs: Pairs;
@@ -48,19 +54,23 @@ export class PairStage {
     this.endParted();
     this.beginNew();
     this.tidyActive();
-    const { flags } = this.state.colliders.columns;
+    this.clearMoved();
+  }
+
+  private clearMoved(): void {
+    const { moved, colliders } = this.state;
+    const { flags } = colliders.columns;
     const { row } = moved.columns;
-    for (let i = moved.count - 1; i >= 0; i--) flags[row[i]] &= ~(ColliderFlag.moved | ColliderFlag.renewed);
+    const { count } = moved;
     moved.count = 0;
+    for (let i = 0; i < count; i++) flags[row[i]] &= ~(ColliderFlag.moved | ColliderFlag.renewed);
   }
 
   /** Later stages then go through the contacts and manifolds in order, which the processor can read ahead of. */
   private tidyActive(): void {
     const { count, columns } = this.state.activeContacts;
     const { row } = columns;
-    let descents = 0;
-    for (let i = 1; i < count; i++) descents += +(row[i] < row[i - 1]);
-    if (descents <= DISORDER * count) return;
+    if (countDescents(row, count) <= DISORDER * count) return;
     const { activeIndex } = this.state.contacts.columns;
     row.subarray(0, count).sort();
     for (let i = 0; i < count; i++) activeIndex[row[i]] = i;

@@ -76,6 +76,17 @@ class SeamMender implements Seams {
   ) {}
 
   mend(): void {
+    const end = this.listTouching();
+    const { heads, touching } = this;
+    for (let at = end - 3; at >= 0; at -= 3) {
+      const mover = touching[at + 1];
+      if (heads[mover] !== 0 && touching[at + 2] !== 0) this.mendCollider(mover, at);
+      heads[mover] = 0;
+    }
+  }
+
+  /** Fills `touching` and `heads`, and returns where the former ends. */
+  private listTouching(): number {
     const { activeContacts, contacts, colliders } = this.state;
     const { count } = activeContacts;
     if (this.heads.length < colliders.count) this.heads = new Int32Array(2 * colliders.count);
@@ -99,11 +110,7 @@ class SeamMender implements Seams {
       heads[mover] = end + 1;
       end += 3;
     }
-    for (let at = end - 3; at >= 0; at -= 3) {
-      const mover = touching[at + 1];
-      if (heads[mover] !== 0 && touching[at + 2] !== 0) this.mendCollider(mover, at);
-      heads[mover] = 0;
-    }
+    return end;
   }
 
   private mendCollider(mover: number, last: number): void {
