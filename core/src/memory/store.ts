@@ -26,6 +26,7 @@ export class Store implements TableHost, Memory {
   });
   epoch = 0;
   restless = false;
+  beforeMove = (): void => {};
 
   get size(): number {
     return this.heap.bytes.length;

@@ -13,6 +13,8 @@ export interface TableHost {
   readonly heap: Heap;
   epoch: number;
   readonly restless: boolean;
+  /** Waits until no other thread is at work on the tables. */
+  beforeMove(): void;
   moveAll(): void;
 }
 
@@ -78,6 +80,7 @@ export class StoredTable<C extends Columns = Columns> implements Table<C> {
   moveTo(capacity: number): void {
     const { heap } = this;
     const { rowBytes } = this.layout;
+    this.host.beforeMove();
     // Everything is allocated before anything moves, so that running out of memory leaves the table whole.
     const blocks = rowBytes.map((bytes) => heap.allocate(bytes * capacity));
     for (const [block, from] of this.blocks.entries()) {

@@ -17,6 +17,13 @@ export interface NarrowPhase {
   collide(): void;
 
   /**
+   * Comes before the broad phase in each step of a world with threads. The poses are final, so a
+   * plugin can `start` a job on the contacts that are active now. While that runs the kernel only adds contacts. It then
+   * finishes the job, ends some contacts and reorders the rest. The result of `collide` must be the same as without this.
+   */
+  anticipate?(): void;
+
+  /**
    * The fraction of the step, up to `limit`, at which two colliders first come within `target` metres of each other,
    * as their bodies go from `previousCenter` and `previousRotation` to `center` and `rotation`. `Infinity` if they do
    * not. Parts that start that close count only if they would pass through each other. A graze that stays shallow

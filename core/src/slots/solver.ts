@@ -19,6 +19,13 @@ import { token } from "../di.js";
  */
 export interface Solver {
   solve(dt: number, substeps: number): void;
+
+  /**
+   * Comes before each `solve` in a world with threads, so that a plugin can `start` a job while the kernel loads the movers.
+   * The constraints, the movers' `body` and the counts in {@link Dynamics} are final, and the movers' other columns are
+   * not to be touched. The job is finished before `solve`, whose result must be the same as without this.
+   */
+  anticipate?(): void;
 }
 
 /** Adds smooth forces. An integrator may ask several times in a substep, at trial states. */

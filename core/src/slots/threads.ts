@@ -33,6 +33,13 @@ export interface Threads {
     b?: number,
     c?: number,
   ): void;
+  /**
+   * The same as `run`, but it may return while the workers are still at it, so that the calling thread can do something
+   * else meanwhile. That must write nothing that the task reads, and touch nothing that it writes.
+   */
+  readonly start: Threads["run"];
+  /** Helps with a job that was started, and returns when it is done. The next job, and any table that moves, do so too. */
+  finish(): void;
 }
 
 /** The world's {@link Threads}. */

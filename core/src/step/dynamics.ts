@@ -113,10 +113,9 @@ export class MoverDynamics implements Dynamics {
     return this.motion.overloaded;
   }
 
-  load(constrained: number, moving: number, sources: readonly ForceSource[]): void {
-    const { motion, state } = this;
-    this.constrained = constrained;
-    this.moving = moving;
+  /** `constrained` and `moving` must be set first. */
+  load(sources: readonly ForceSource[]): void {
+    const { motion, state, moving } = this;
     motion.sources = sources;
     motion.steady = this.scratch.float64("steady", 6 * moving).fill(0);
     motion.h = state.settings.dt;

@@ -34,6 +34,8 @@ export class PairStage {
   private readonly pairs: Pairs;
   private readonly everything: RowList;
   private readonly scratch = new Scratch();
+  private parted: Int32Array = new Int32Array(0);
+  private partedCount = 0;
   private informed: BroadPhase | undefined;
 
   constructor(
@@ -45,14 +47,19 @@ export class PairStage {
     this.everything = tables.create(defineRowList("everything", "scratch"));
   }
 
-  run(broadPhase: BroadPhase): void {
+  /** Only adds contacts, so workers may meanwhile collide those that there were. */
+  begin(broadPhase: BroadPhase): void {
     const { moved } = this.state;
-    if (moved.count === 0) return;
     this.pairs.count = 0;
     broadPhase.update(broadPhase === this.informed ? moved : this.listEverything(), this.pairs);
     this.informed = broadPhase;
-    this.endParted();
+    this.listParted();
     this.beginNew();
+  }
+
+  /** Ends the contacts that `begin` found to have parted. */
+  end(): void {
+    for (let i = 0; i < this.partedCount; i++) this.contacts.destroy(this.parted[i]);
     this.tidyActive();
     this.clearMoved();
   }
@@ -84,7 +91,7 @@ export class PairStage {
     return everything;
   }
 
-  private endParted(): void {
+  private listParted(): void {
     const { state } = this;
     const { row } = state.activeContacts.columns;
     const { colliderA, colliderB } = state.contacts.columns;
@@ -101,7 +108,8 @@ export class PairStage {
       const contact = parted[i];
       if (!boxesOverlap(box, colliderA[contact], colliderB[contact])) parted[count++] = contact;
     }
-    for (let i = 0; i < count; i++) this.contacts.destroy(parted[i]);
+    this.parted = parted;
+    this.partedCount = count;
   }
 
   private beginNew(): void {

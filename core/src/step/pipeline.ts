@@ -86,10 +86,7 @@ export class Pipeline {
     this.lap("systems");
 
     this.freezeStrays();
-    this.pairs.run(wiring.plugin("broadPhase"));
-    this.lap("broadPhase");
-
-    wiring.plugin("narrowPhase").collide();
+    this.collide();
     wiring.optional(SEAMS)?.mend();
     const hooked = this.hooks.hooks.any;
     kernel.busy = "a contact hook";
@@ -106,6 +103,25 @@ export class Pipeline {
     this.lap("systems");
   }
 
+  private collide(): void {
+    const { state, wiring, crew } = this.kernel;
+    const narrowPhase = wiring.plugin("narrowPhase");
+    if (crew.count > 1) narrowPhase.anticipate?.();
+    if (state.moved.count > 0) {
+      try {
+        this.pairs.begin(wiring.plugin("broadPhase"));
+        this.lap("broadPhase");
+      } finally {
+        crew.finish();
+      }
+      this.lap("narrowPhase");
+      this.pairs.end();
+    }
+    this.lap("broadPhase");
+    crew.finish();
+    narrowPhase.collide();
+  }
+
   private move(dt: number): void {
     const { kernel, arrival, constraints, islands } = this;
     const { state, wiring, dynamics } = kernel;
@@ -113,8 +129,7 @@ export class Pipeline {
     const diverged = dynamics.overloaded;
     kernel.busy = "the solver";
     try {
-      dynamics.load(constrained, moving, kernel.objectEditor.forceSources);
-      if (moving > 0) wiring.plugin("solver").solve(dt, substepsOf(kernel.setup));
+      this.solve(dt);
       markTouches(state, this.scratch, this.announceTouch);
       arrival.commit(moving, diverged);
       this.lap("solver");
@@ -134,6 +149,17 @@ export class Pipeline {
     diverged.clear();
     kernel.jointEditor.afterSolve(dt);
     this.lap("islands");
+  }
+
+  private solve(dt: number): void {
+    const { wiring, dynamics, crew, setup, objectEditor } = this.kernel;
+    dynamics.constrained = this.constraints.constrained;
+    dynamics.moving = this.constraints.moving;
+    const solver = dynamics.moving > 0 ? wiring.plugin("solver") : undefined;
+    if (crew.count > 1) solver?.anticipate?.();
+    dynamics.load(objectEditor.forceSources);
+    crew.finish();
+    solver?.solve(dt, substepsOf(setup));
   }
 
   /** Users may assign any finite state. One out of bounds is frozen before it can meet another body. */

@@ -1,11 +1,9 @@
 import { TrunnionError } from "../errors.js";
 import type { Store } from "../memory/store.js";
 import type { RangeTask, ThreadedModule, Threads } from "../slots/threads.js";
-import { BOARD, MOST_PIECES } from "./board.js";
+import { BOARD, claim, MOST_UNITS, open } from "./board.js";
 import { checkWorkers, employ } from "./workers.js";
 
-/** More pieces even out the threads' shares, and each costs a claim. */
-const PIECES_PER_THREAD = 4;
 /** A worker that has held a piece this long is taken for dead: a blocked thread cannot hear of a crash (ms). */
 const PATIENCE = 10_000;
 const SPINS_PER_LOOK = 0x1_0000;
@@ -36,12 +34,14 @@ const abandoned = new FinalizationRegistry<Shift>((shift) => shift.end());
 
 /**
  * A world's threads. The calling thread posts a job and claims its pieces like any other, so a worker that is late or
- * descheduled delays nothing but the piece that it holds. Each starts at its own place, which keeps its cache warm.
+ * descheduled delays nothing but the piece that it holds.
  */
 export class Crew implements Threads {
   count = 1;
   private shift: Shift | undefined;
   private job = 0;
+  /** The task of a job that is posted and not yet finished. */
+  private work: RangeTask | undefined;
   private bound: ThreadedModule | undefined;
   private boundEpoch = -1;
   /** Where each module's code lies in the world's memory, and the names of its exports. */
@@ -51,7 +51,9 @@ export class Crew implements Threads {
   constructor(
     private readonly store: Store,
     private readonly onDeath: () => void,
-  ) {}
+  ) {
+    store.beforeMove = () => this.finish();
+  }
 
   /** Refuses, with the reason, a number of threads that cannot be had. */
   check(threads: number): void {
@@ -60,6 +62,7 @@ export class Crew implements Threads {
 
   resize(threads: number): void {
     if (threads === this.count) return;
+    this.finish();
     this.shift?.end();
     abandoned.unregister(this);
     this.shift = undefined;
@@ -86,47 +89,67 @@ export class Crew implements Threads {
     b = 0,
     c = 0,
   ): void {
-    const { shift } = this;
+    // With nothing else to do, the calling thread would only wait for a worker that took the one piece.
+    this.start(module, task, begin, end, end - begin < 2 * grain ? 2 * grain : grain, a, b, c);
+    this.finish();
+  }
+
+  start<Exports>(
+    module: ThreadedModule<Exports>,
+    task: keyof Exports & string,
+    begin: number,
+    end: number,
+    grain: number,
+    a = 0,
+    b = 0,
+    c = 0,
+  ): void {
+    this.finish();
+    const { shift, count } = this;
     const size = end - begin;
     const work = module.calls[task] as RangeTask;
-    if (!shift || size < 2 * grain) {
+    if (!shift || size < grain) {
       if (size > 0) work(begin, end, 0, a, b, c);
       return;
     }
     const { board, values } = shift;
-    const most = Math.min(Math.floor(size / grain), PIECES_PER_THREAD * this.count, MOST_PIECES);
-    const pieces = most < this.count ? most : most - (most % this.count);
+    const units = Math.min(Math.floor(size / grain), MOST_UNITS);
     if (module !== this.bound || this.store.epoch !== this.boundEpoch) this.bind(module, board);
-    const job = (this.job % LAST_JOB) + 1;
-    this.job = job;
+    this.work = work;
+    this.job = (this.job % LAST_JOB) + 1;
     board[BOARD.begin] = begin;
     board[BOARD.end] = end;
-    board[BOARD.pieces] = pieces;
+    board[BOARD.units] = units;
     board[BOARD.task] = this.tasks.indexOf(task);
     board[BOARD.done] = 0;
     values[0] = a;
     values[1] = b;
     values[2] = c;
-    for (let piece = 0; piece < pieces; piece++) board[BOARD.claims + piece * BOARD.claimStride] = job;
-    Atomics.store(board, BOARD.job, job);
+    open(board, units, count);
+    Atomics.store(board, BOARD.job, this.job);
     if (Atomics.load(board, BOARD.sleepers) > 0) Atomics.notify(board, BOARD.job);
-
-    let others = pieces;
-    for (let piece = 0; piece < pieces; piece++) {
-      if (Atomics.compareExchange(board, BOARD.claims + piece * BOARD.claimStride, job, 0) !== job) {
-        // A lone worker has taken all that follow, and each look at a claim of its would wait on its core.
-        if (this.count === 2) break;
-        continue;
-      }
-      work(begin + Math.floor((size * piece) / pieces), begin + Math.floor((size * (piece + 1)) / pieces), 0, a, b, c);
-      others--;
-    }
-    this.awaitPieces(board, others);
   }
 
-  private awaitPieces(board: Int32Array, pieces: number): void {
+  finish(): void {
+    const { work, shift, count } = this;
+    if (!work || !shift) return;
+    this.work = undefined;
+    const { board, values } = shift;
+    const begin = board[BOARD.begin];
+    const size = board[BOARD.end] - begin;
+    const units = board[BOARD.units];
+    let others = units;
+    for (let piece = claim(board, BOARD, 0, count); piece !== 0; piece = claim(board, BOARD, 0, count)) {
+      const from = begin + Math.floor((size * (piece & 0xffff)) / units);
+      work(from, begin + Math.floor((size * (piece >> 16)) / units), 0, values[0], values[1], values[2]);
+      others -= (piece >> 16) - (piece & 0xffff);
+    }
+    this.awaitUnits(board, others);
+  }
+
+  private awaitUnits(board: Int32Array, units: number): void {
     let deadline = 0;
-    for (let spins = 1; Atomics.load(board, BOARD.done) < pieces; spins++) {
+    for (let spins = 1; Atomics.load(board, BOARD.done) < units; spins++) {
       if (spins % SPINS_PER_LOOK !== 0) continue;
       deadline ||= performance.now() + PATIENCE;
       if (Atomics.load(board, BOARD.failed)) this.fail("its task threw, and this step is incomplete");

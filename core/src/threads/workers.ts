@@ -1,7 +1,7 @@
 import { LIMITS } from "../constants.js";
 import { TrunnionError } from "../errors.js";
 import { fields, parse } from "../input/schema.js";
-import { type Assignment, serve } from "./board.js";
+import { type Assignment, claim, serve } from "./board.js";
 
 /** A page's workers that have started and serve no world. They start only while the page is idle, so they are kept. */
 const idle: Worker[] = [];
@@ -36,7 +36,7 @@ export async function startThreads(threads: number): Promise<void> {
   const wanted = parse(fields.integer(1, LIMITS.threads), threads, "threads") - 1;
   if (nodeThreads() || idle.length >= wanted) return;
   checkPage();
-  const source = `onmessage = (event) => (${serve})(event.data); postMessage("ready");`;
+  const source = `onmessage = (event) => (${serve})(event.data, ${claim}); postMessage("ready");`;
   const url = URL.createObjectURL(new Blob([source], { type: "text/javascript" }));
   try {
     idle.push(...(await Promise.all(Array.from({ length: wanted - idle.length }, () => startInPage(url)))));
@@ -56,7 +56,7 @@ export function checkWorkers(workers: number): void {
 export function employ(assignment: Assignment, onDeath: (cause: string) => void): () => void {
   const node = nodeThreads();
   if (node) {
-    const source = `(${serve})(process.getBuiltinModule("node:worker_threads").workerData)`;
+    const source = `(${serve})(process.getBuiltinModule("node:worker_threads").workerData, ${claim})`;
     const worker = new node.Worker(source, { eval: true, workerData: assignment, execArgv: [] });
     worker.on("error", (error) => onDeath(String(error)));
     worker.on("exit", () => onDeath("it was ended"));

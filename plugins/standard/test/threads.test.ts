@@ -1,5 +1,6 @@
 import { execFileSync } from "node:child_process";
 import { createWorld, loadScene } from "trunnion";
+import { defineBroadPhase, defineNarrowPhase, defineSolver, MEMORY } from "trunnion/core";
 import { expect, test } from "vitest";
 
 const SHAPES = [
@@ -41,6 +42,46 @@ test("the hash is the same with any number of threads, also when that changes on
   expect(hashAfter(world, 60, (step) => step % 20 === 5 && world.configure({ threads: step === 25 ? 1 : 3 }))).toBe(
     alone,
   );
+});
+
+test("tables may move while workers are at the narrow phase", () => {
+  const world = loadScene(crowd(), { threads: 2 });
+  const moving = hashAfter(world, 24, (step) => {
+    world.service(MEMORY).restless = step === 20;
+  });
+  expect(moving).toBe(hashAfter(loadScene(crowd()), 24));
+});
+
+test("bodies that are thrown from place to place end and begin the same contacts with any number of threads", () => {
+  const [alone, together] = [1, 2].map((threads) => {
+    const world = loadScene(crowd(), { threads });
+    return hashAfter(world, 40, (step) => {
+      world.body(`b${7 * step}`).position = [(step % 9) - 4, 0.6, (step % 7) - 3];
+      if (step % 8 === 7) world.removeBody(world.body(`b${300 + step}`));
+    });
+  });
+  expect(together).toBe(alone);
+});
+
+test("plugins are asked to anticipate only in a world with threads", () => {
+  const calls = [];
+  const spy = (name, method) => () => ({
+    anticipate: () => calls.push(`${name} anticipates`),
+    [method]: () => calls.push(name),
+    timeOfImpact: () => Infinity,
+  });
+  const broadPhase = defineBroadPhase({ name: "b", useFactory: () => ({ update: () => calls.push("broad") }) });
+  const narrowPhase = defineNarrowPhase({ name: "n", useFactory: spy("narrow", "collide") });
+  const solver = defineSolver({ name: "s", useFactory: spy("solver", "solve") });
+  for (const threads of [1, 2]) {
+    const world = createWorld({ broadPhase, narrowPhase, solver, threads });
+    world.addBody({ colliders: [{ shape: SHAPES[1] }] });
+    hashAfter(world, 1);
+  }
+  expect(calls).toEqual([
+    ...["broad", "narrow", "solver"],
+    ...["narrow anticipates", "broad", "narrow", "solver anticipates", "solver"],
+  ]);
 });
 
 test("too many threads are refused by name", () => {

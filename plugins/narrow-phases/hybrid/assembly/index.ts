@@ -12,6 +12,7 @@ import {
   manifolds,
   memories,
   Outcome,
+  outcomes,
   shapes,
   workspace,
 } from "layout";
@@ -48,38 +49,35 @@ function enter(thread: i32, recycleDistance: f32): Pair {
   return pair;
 }
 
-/** Updates the active contacts in `[begin, end)`, and notes what became of each in the same row of `deferred`. */
-export function collideRange(begin: i32, end: i32, thread: i32, recycleDistance: f32): void {
+/** Updates those of the active contacts `[begin, end)` whose `flags`, under `mask`, are `match`. */
+export function collideRange(begin: i32, end: i32, thread: i32, recycleDistance: f32, mask: u32, match: u32): void {
   const pair = enter(thread, recycleDistance);
   for (let i = begin; i < end; i++) {
-    const outcome = update(pair, activeContacts.row(i));
-    if (outcome === Outcome.done) deferred.setOutcome(i, Outcome.done);
-    else defer(pair, i, outcome);
+    const contact = activeContacts.row(i);
+    if ((contacts.flags(contact) & mask) === match) attempt(pair, contact);
   }
 }
 
-/** Keeps in `deferred` only the contacts that are not done, in their order. */
+/** Lists the active contacts that are not done, in their order. */
 export function listDeferred(): void {
   let count = 0;
   for (let i = 0, end = activeContacts.count(); i < end; i++) {
-    if (deferred.outcome(i) === Outcome.done) continue;
-    deferred.setContact(count, deferred.contact(i));
-    deferred.setWanted(count, deferred.wanted(i));
-    deferred.setOutcome(count++, deferred.outcome(i));
+    const contact = activeContacts.row(i);
+    if (outcomes.outcome(contact) !== Outcome.done) deferred.setRow(count++, contact);
   }
   deferred.setCount(count);
 }
 
-/** Tries the contact in a row of `deferred` again, and notes there what became of it. */
-export function retry(entry: i32, recycleDistance: f32): void {
-  const pair = enter(0, recycleDistance);
-  defer(pair, entry, update(pair, deferred.contact(entry)));
+export function retry(contact: i32, recycleDistance: f32): void {
+  attempt(enter(0, recycleDistance), contact);
 }
 
-function defer(pair: Pair, entry: i32, outcome: i32): void {
-  deferred.setContact(entry, pair.contact);
-  deferred.setOutcome(entry, outcome);
-  deferred.setWanted(entry, pair.wanted);
+/* @inline */ function attempt(pair: Pair, contact: i32): void {
+  const outcome = update(pair, contact);
+  // Most rows stay as they are, and a write would take their line of the cache from the other threads.
+  if (outcome === Outcome.done && outcomes.outcome(contact) === Outcome.done) return;
+  outcomes.setOutcome(contact, <u8>outcome);
+  outcomes.setWanted(contact, pair.wanted);
 }
 
 /** Remembers a contact that the collision kit has just written, so that it can be recycled. */

@@ -1,6 +1,7 @@
 import { PAIR_COLLIDER, type PairCollider } from "@trunnion/collision";
 import {
   CONTACT_RECORD,
+  ContactFlag,
   type Contacts,
   inject,
   injectable,
@@ -48,7 +49,7 @@ interface Calls {
   workspaceBytes(): number;
   collideRange: RangeTask;
   listDeferred(): void;
-  retry(entry: number, recycleDistance: number): void;
+  retry(contact: number, recycleDistance: number): void;
   adopt(contact: number, recycleDistance: number): void;
   skim(collider: number, surface: number, contact: number): number;
   wantedBranch(): number;
@@ -66,12 +67,13 @@ const instantiate = defineModule<Layouts, Calls>(WASM, layout);
 export class Hybrid implements NarrowPhase {
   private readonly copies: ShapeCopies;
   private readonly own: {
-    readonly [Name in "memories" | "anchors" | "deferred" | "workspace"]: TableOf<Layouts[Name]>;
+    readonly [Name in "memories" | "anchors" | "outcomes" | "deferred" | "workspace"]: TableOf<Layouts[Name]>;
   };
   private readonly module: SimdInstance<Calls>;
   private readonly recycleDistance: number;
   /** Of the library, at the last `getReady`. */
   private readyVersion = -1;
+  private anticipated = false;
 
   constructor(
     @inject(STATE) private readonly state: State,
@@ -88,6 +90,7 @@ export class Hybrid implements NarrowPhase {
     this.own = {
       memories: tables.create(layout.tables.memories),
       anchors: tables.create(layout.tables.anchors),
+      outcomes: tables.create(layout.tables.outcomes),
       deferred: tables.create(layout.tables.deferred),
       workspace: tables.create(layout.tables.workspace),
     };
@@ -100,17 +103,30 @@ export class Hybrid implements NarrowPhase {
     });
   }
 
+  /** The fresh contacts are left, as the kernel is about to add more of them. */
+  anticipate(): void {
+    const { activeContacts, moved } = this.state;
+    const { count } = activeContacts;
+    this.anticipated = count > 0 && moved.count > 0;
+    if (!this.anticipated) return;
+    this.getReady();
+    this.threads.start(this.module, "collideRange", 0, count, GRAIN, this.recycleDistance, ContactFlag.fresh, 0);
+  }
+
   collide(): void {
-    const { count } = this.state.activeContacts;
-    if (count === 0) return;
     const { threads, module } = this;
+    const { count } = this.state.activeContacts;
+    // A worker's death may have cut the last step short.
+    const left = this.anticipated && threads.count > 1 ? ContactFlag.fresh : 0;
+    this.anticipated = false;
+    if (count === 0) return;
     const { deferred } = this.own;
     deferred.resize(0);
     deferred.reserve(count);
     this.getReady();
-    threads.run(module, "collideRange", 0, count, GRAIN, this.recycleDistance);
+    threads.run(module, "collideRange", 0, count, GRAIN, this.recycleDistance, left, left);
     module.calls.listDeferred();
-    for (let entry = 0; entry < deferred.count; entry++) this.finish(entry);
+    for (let entry = 0; entry < deferred.count; entry++) this.finish(deferred.columns.row[entry]);
   }
 
   timeOfImpact(colliderA: number, colliderB: number, target: number, limit: number): number {
@@ -144,28 +160,27 @@ export class Hybrid implements NarrowPhase {
   }
 
   /** Gives a deferred contact what it asks for, until it is done. */
-  private finish(entry: number): void {
-    const { columns } = this.own.deferred;
-    const contact = columns.contact[entry];
+  private finish(contact: number): void {
+    const { columns } = this.own.outcomes;
     const { colliderA, colliderB } = this.state.contacts.columns;
     const { shape } = this.state.colliders.columns;
     const shapeA = shape[colliderA[contact]];
     const shapeB = shape[colliderB[contact]];
     const surfaceIsA = (this.library.rows[shapeA] as Shape).concave;
-    for (; ; this.module.calls.retry(entry, this.recycleDistance)) {
-      switch (columns.outcome[entry]) {
+    for (; ; this.module.calls.retry(contact, this.recycleDistance)) {
+      switch (columns.outcome[contact]) {
         case Outcome.needsShapes:
           this.require(shapeA, shapeB);
           break;
         case Outcome.needsBranch:
-          this.copies.open(surfaceIsA ? shapeA : shapeB, columns.wanted[entry]);
+          this.copies.open(surfaceIsA ? shapeA : shapeB, columns.wanted[contact]);
           break;
         case Outcome.needsManifolds:
-          this.record.resize(contact, columns.wanted[entry]);
+          this.record.resize(contact, columns.wanted[contact]);
           this.sizeCaches();
           break;
         case Outcome.needsTidying:
-          this.record.resize(contact, columns.wanted[entry]);
+          this.record.resize(contact, columns.wanted[contact]);
           if ((this.library.rows[surfaceIsA ? shapeA : shapeB] as Shape).materials.length > 0) {
             this.writeMaterials(contact, surfaceIsA);
           }
@@ -204,7 +219,8 @@ export class Hybrid implements NarrowPhase {
 
   private sizeCaches(): void {
     const { contacts, manifolds } = this.state;
-    const { memories, anchors } = this.own;
+    const { memories, anchors, outcomes } = this.own;
+    if (outcomes.count < contacts.count) outcomes.resize(contacts.count);
     if (memories.count < contacts.count) memories.resize(contacts.count);
     if (anchors.count < manifolds.count) anchors.resize(manifolds.count);
     const { nodes, neighbourhoods } = this.copies.surfaces.tables;

@@ -5,6 +5,7 @@ import {
   COLLIDERS,
   CONTACTS,
   ContactFlag,
+  defineRowList,
   defineTable,
   f32,
   f64,
@@ -225,12 +226,11 @@ const ANCHORS = defineTable({
   },
 });
 
-/** The contacts that WebAssembly could not finish, each with an {@link Outcome} and the number that goes with it. */
-const DEFERRED = defineTable({
-  name: "deferred",
-  role: "scratch",
-  columns: { contact: i32(), outcome: i32(), wanted: i32() },
-});
+/** By contact: its {@link Outcome} in this step, and the number that goes with it. */
+const OUTCOMES = defineTable({ name: "outcomes", role: "scratch", columns: { outcome: u8(), wanted: i32() } });
+
+/** The contacts that WebAssembly could not finish. */
+const DEFERRED = defineRowList("deferred", "scratch");
 
 /** The records of `assembly/records.ts`. */
 const WORKSPACE = defineTable({ name: "workspace", role: "scratch", columns: { bytes: u8() } });
@@ -253,6 +253,7 @@ export const layout = {
     neighbourhoods: NEIGHBOURHOODS,
     memories: MEMORIES,
     anchors: ANCHORS,
+    outcomes: OUTCOMES,
     deferred: DEFERRED,
     workspace: WORKSPACE,
   },

@@ -36,9 +36,26 @@ const GOLDEN_RATIO: u32 = 0x9e3779b1;
   return (((value * GOLDEN_RATIO) >>> 16) * range) >>> 16;
 }
 
-/** Within a colour, those with most points come first, so a bundle's lanes have the same number but for a few. */
+/**
+ * A colour's contacts are sorted into regions by their movers, so that a thread meets the same bodies in every colour and
+ * keeps them in its cache. A region has at least `REGION_SIZE` contacts over all colours.
+ */
+const MOST_REGIONS: i32 = 4;
+const REGION_SIZE: i32 = 512;
+export const KEYS_PER_COLOUR: i32 = MOST_REGIONS * MANIFOLD_POINTS;
+
+/** The numbers of points fall in one region and rise in the next, so a bundle's lanes have the same but for a few. */
+/* @inline */ function rankOf(region: i32, pointCount: i32): i32 {
+  return region * MANIFOLD_POINTS + select(pointCount - 1, MANIFOLD_POINTS - pointCount, region & 1);
+}
+
 /* @inline */ function contactKey(colour: i32, constraint: i32): i32 {
-  return (colour + 1) * MANIFOLD_POINTS - queue.sorted(constraint);
+  return colour * KEYS_PER_COLOUR + queue.sorted(constraint);
+}
+
+/* @inline */ export function pointCountOf(key: u32): i32 {
+  const place = key % MANIFOLD_POINTS;
+  return select(place + 1, MANIFOLD_POINTS - place, (key / MANIFOLD_POINTS) & 1);
 }
 
 /* @inline */ function take(mover: i32, colour: i32): void {
@@ -70,8 +87,14 @@ export function colourContacts(step: Step): void {
   const dynamic = step.constrained;
   memory.fill(marks.takenAt(0), 0, dynamic * sizeof<u32>());
   memory.fill(marks.anchorsAt(0), 0, dynamic * sizeof<i32>());
-  // Until the sort, `sorted` holds the numbers of points. A loop with no branch can wait for many manifolds at once.
-  for (let i = 0; i < count; i++) queue.setSorted(i, manifolds.pointCount(contactConstraints.manifold(i)));
+  const regions = max(1, min(count / REGION_SIZE, MOST_REGIONS));
+  const regionsPerMover = <u32>((regions << 24) / max(dynamic, 1));
+  // Until the sort, `sorted` holds the ranks. A loop with no branch can wait for many manifolds at once.
+  for (let i = 0; i < count; i++) {
+    const mover = min(contactConstraints.moverA(i), contactConstraints.moverB(i));
+    const region = <i32>((<u32>mover * regionsPerMover) >> 24);
+    queue.setSorted(i, rankOf(region, manifolds.pointCount(contactConstraints.manifold(i))));
+  }
 
   for (let i = 0; i < count; i++) {
     const manifold = contactConstraints.manifold(i);
@@ -105,7 +128,7 @@ export function colourContacts(step: Step): void {
     colours.setColour(manifold, <u8>(colour < OVERFLOW ? colour + 1 : 0));
     queue.setKey(i, contactKey(colour, i));
   }
-  sortByKey(0, count, 2 * PALETTE * MANIFOLD_POINTS);
+  sortByKey(0, count, 2 * PALETTE * KEYS_PER_COLOUR);
 }
 
 /** Lists a mover as one whose rotation joints need, unless it is at rest or listed already. */

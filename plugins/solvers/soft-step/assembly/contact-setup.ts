@@ -86,6 +86,11 @@ class Response extends Sym3 {
   return i32x4.gt_s(counts, i32x4.splat(k));
 }
 
+/* @inline */ function mostOf(counts: v128): i32 {
+  const halves = i32x4.max_s(counts, v128.shuffle<i32>(counts, counts, 2, 3, 0, 1));
+  return max(i32x4.extract_lane(halves, 0), i32x4.extract_lane(halves, 1));
+}
+
 /** Finds point `k` from the first one, along the tangents, and adds it with its weight to `centre`. */
 /* @inline */ function locate(
   contact: Contact,
@@ -297,7 +302,7 @@ export function prepareContacts(begin: i32, end: i32, thread: i32): void {
     armsA.gather(0, contact.armA);
     armsB.gather(0, contact.armB);
     const counts = given.w;
-    const count = i32x4.extract_lane(counts, 0);
+    const count = mostOf(counts);
     contact.pointCount = count;
     contact.normal.copy(given * contact.rarities.sign);
     contact.u.copy(contact.normal.perpendicular());

@@ -27,19 +27,19 @@ export { turnJointed } from "./rotations";
 /** The deepest that a contact of two dynamic bodies counts as at rest. A body may fall asleep this deep (m). */
 const RESTING_DEPTH: f32 = 3e-3;
 
-/** Puts the constraints in order, and returns the rows of `bundles` that they need. */
-export function plan(h: f32, constrained: i32, moving: i32): i32 {
-  const step = enter(0);
-  step.h = splat(h);
-  step.rate = splat(1 / h);
-  step.one = splat(1);
-  step.fastestPush = splat(<f32>-PUSH_OUT_SPEED);
+/** Puts the constraints in order. It is a job of one item, so that a worker can take it. */
+export function plan(_begin: i32, _end: i32, thread: i32, constrained: i32, moving: i32): void {
+  const step = enter(thread);
   step.constrained = constrained;
   step.moving = moving;
   step.bouncy = false;
   colourContacts(step);
   colourJoints(step);
-  return <i32>((makeSchedule(step) + gearBytes(step)) / LINE_BYTES) + 1;
+  step.bundleLines = <i32>((makeSchedule(step) + gearBytes(step)) / LINE_BYTES) + 1;
+}
+
+export function bundleLines(): i32 {
+  return enter(0).bundleLines;
 }
 
 export function contactBundles(): i32 {
@@ -65,6 +65,14 @@ export function hasGears(): bool {
 /** Whether any contact has restitution, once they are prepared. */
 export function isBouncy(): bool {
   return enter(0).bouncy;
+}
+
+export function setSubstep(h: f32): void {
+  const step = enter(0);
+  step.h = splat(h);
+  step.rate = splat(1 / h);
+  step.one = splat(1);
+  step.fastestPush = splat(<f32>-PUSH_OUT_SPEED);
 }
 
 export function softenContacts(stiffness: f32, staticStiffness: f32, damping: f32, restingDamping: f32): void {

@@ -1,6 +1,6 @@
 // Cuts the queue into bundles, and the bundles into batches that threads may share out: one for each colour.
-import { batches, contactConstraints, MANIFOLD_POINTS, queue, schedule } from "layout";
-import { KINDS, OVERFLOW, PALETTE } from "./colouring";
+import { batches, contactConstraints, queue, schedule } from "layout";
+import { KEYS_PER_COLOUR, KINDS, OVERFLOW, PALETTE, pointCountOf } from "./colouring";
 import { contactSize } from "./contact";
 import { jointSize } from "./joint";
 import { Step } from "./step";
@@ -25,7 +25,7 @@ function startBatch(colour: i32): void {
 }
 
 /* @inline */ function contactColour(place: i32): i32 {
-  return <u32>queue.key(queue.sorted(place)) / MANIFOLD_POINTS;
+  return <u32>queue.key(queue.sorted(place)) / KEYS_PER_COLOUR;
 }
 
 function scheduleContacts(): void {
@@ -33,9 +33,11 @@ function scheduleContacts(): void {
     const colour = contactColour(place);
     if (colour !== open) startBatch(colour);
     open = colour;
-    addBundle(place, contactSize((colour + 1) * MANIFOLD_POINTS - queue.key(queue.sorted(place))));
     let lanes = colour % PALETTE === OVERFLOW ? 1 : min(4, count - place);
     while (contactColour(place + lanes - 1) !== colour) lanes--;
+    let points = 0;
+    for (let lane = 0; lane < lanes; lane++) points = max(points, pointCountOf(queue.key(queue.sorted(place + lane))));
+    addBundle(place, contactSize(points));
     place += lanes;
   }
 }

@@ -50,6 +50,8 @@ export class Step {
   firstGear: i32;
   /** The number of the first bundle of joints, which follows those of contacts. */
   firstJoint: i32;
+  /** The rows of `bundles` that the step needs. */
+  bundleLines: i32;
   /** Whether any contact has restitution. */
   bouncy: bool;
   /** Where the gears start and end in `bundles`. */

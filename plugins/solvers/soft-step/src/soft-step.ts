@@ -31,7 +31,9 @@ type JointTask = "prepareJoints" | "warmJoints" | "pushJoints" | "relaxJoints";
 /** The exports of `assembly/index.ts`. */
 interface Calls extends Record<BodyTask | JointedTask | ContactTask | JointTask, RangeTask> {
   workspaceBytes(movers: number): number;
-  plan(h: number, constrained: number, moving: number): number;
+  plan: RangeTask;
+  bundleLines(): number;
+  setSubstep(h: number): void;
   contactBundles(): number;
   frictionBytes(): number;
   rarityBytes(): number;
@@ -49,7 +51,8 @@ interface Calls extends Record<BodyTask | JointedTask | ContactTask | JointTask,
 
 /** The least that is worth handing to another thread: a few microseconds of work. */
 const BODY_GRAIN = 256;
-const BUNDLE_GRAIN = 12;
+const BUNDLE_GRAIN = 6;
+const PLAN_GRAIN = 256;
 
 /** Makes room for rows that are written before they are read. A table that moves keeps only the rows that it counts. */
 function claim(table: Table, rows: number): void {
@@ -69,6 +72,7 @@ export class SoftStep implements Solver {
   private contactBundles = 0;
   private allBundles = 0;
   private jointed = 0;
+  private planned = false;
   private readonly fall: Motion = {
     position: new Float64Array(1),
     velocity: new Float64Array(1),
@@ -108,10 +112,22 @@ export class SoftStep implements Solver {
     this.module = instantiate(owner, this.tables);
   }
 
+  private get constraints(): number {
+    return this.tables.contactConstraints.count + this.tables.jointConstraints.count;
+  }
+
+  anticipate(): void {
+    this.planned = this.constraints >= PLAN_GRAIN;
+    if (this.planned) this.plan("start");
+  }
+
   solve(dt: number, substeps: number): void {
-    const { dynamics, tables } = this;
+    const { dynamics } = this;
     const h = dt / substeps;
-    const busy = tables.contactConstraints.count + tables.jointConstraints.count > 0;
+    const busy = this.constraints > 0;
+    // A worker's death may have cut the last step short.
+    if (busy && !(this.planned && this.threads.count > 1)) this.plan("run");
+    this.planned = false;
     if (busy) this.prepare(h);
     for (let i = 0; i < substeps; i++) {
       dynamics.kick(h);
@@ -121,20 +137,24 @@ export class SoftStep implements Solver {
     }
   }
 
-  private prepare(h: number): void {
-    const { dynamics, module, settings, tables } = this;
+  private plan(call: "run" | "start"): void {
+    const { constraints, dynamics, module, tables } = this;
     const { bodies, manifolds, joints, movers, colours, stances, jointLoads } = tables;
     if (colours.count < manifolds.count) colours.resize(manifolds.count);
     if (stances.count < bodies.count) stances.resize(bodies.count);
     if (jointLoads.count < joints.count) jointLoads.resize(joints.count);
-    const constraints = tables.contactConstraints.count + tables.jointConstraints.count;
     claim(tables.marks, movers.count);
     claim(tables.queue, constraints);
     claim(tables.schedule, constraints + 1);
     claim(tables.batches, MOST_BATCHES);
     claim(tables.temporaries, this.threads.count);
     claim(tables.workspace, module.calls.workspaceBytes(movers.count) / LINE_BYTES);
-    claim(tables.bundles, module.calls.plan(h, dynamics.constrained, dynamics.moving));
+    this.threads[call](module, "plan", 0, 1, 1, dynamics.constrained, dynamics.moving);
+  }
+
+  private prepare(h: number): void {
+    const { module, settings, tables } = this;
+    claim(tables.bundles, module.calls.bundleLines());
     claim(tables.frictions, module.calls.frictionBytes() / LINE_BYTES);
     claim(tables.rarities, module.calls.rarityBytes() / LINE_BYTES);
 
@@ -143,6 +163,7 @@ export class SoftStep implements Solver {
     this.contactBundles = calls.contactBundles();
     this.allBundles = tables.schedule.count - 1;
     this.jointed = calls.jointedMovers();
+    calls.setSubstep(h);
     calls.softenContacts(
       settings.contactStiffness,
       settings.staticStiffness,
@@ -150,7 +171,7 @@ export class SoftStep implements Solver {
       settings.restingDamping,
     );
     calls.softenJoints(settings.jointStiffness, settings.jointDamping);
-    this.threads.run(module, "prepareBodies", 0, movers.count, BODY_GRAIN, settings.leanTolerance);
+    this.threads.run(module, "prepareBodies", 0, tables.movers.count, BODY_GRAIN, settings.leanTolerance);
     this.threads.run(module, "prepareJoints", this.contactBundles, this.allBundles, BUNDLE_GRAIN);
     if (calls.hasGears()) calls.prepareGears();
     this.overContacts("prepareContacts");
