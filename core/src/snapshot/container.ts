@@ -7,21 +7,25 @@ import { checksumOf, Digest } from "./digest.js";
 // refers to by number. Each of these starts at a multiple of eight bytes.
 
 const MAGIC = 0x4e4e5254; // "TRNN"
-/** Version 1 differs only in its checksum, which is a `Digest`. */
-const FORMAT_VERSION = 2;
+/** Version 2 leaves no repeats out of its tables. Version 1 also has another checksum, which is a `Digest`. */
+const FORMAT_VERSION = 3;
 
 /** The places of the preamble's words. The checksum covers all that follows it. One length for each blob comes last. */
 const Word = { magic: 0, version: 1, checksum: 2, length: 4, blobCount: 5, blobLengths: 6 } as const;
 const ALIGNMENT = 8;
 const CHECKED_FROM = 4 * Word.length;
 
+/** The bytes of a blob, one part after the other. */
+export type Parts = readonly Uint8Array[];
+
 /** The manifest travels as the first blob. */
-export function pack(manifest: unknown, blobs: readonly Uint8Array[], into?: Uint8Array): Uint8Array {
-  const all = [new TextEncoder().encode(JSON.stringify(manifest)), ...blobs];
+export function pack(manifest: unknown, blobs: readonly Parts[], into?: Uint8Array): Uint8Array {
+  const all = [[new TextEncoder().encode(JSON.stringify(manifest))], ...blobs];
+  const lengths = all.map((parts) => parts.reduce((sum, part) => sum + part.length, 0));
   let end = roundUp(4 * (Word.blobLengths + all.length), ALIGNMENT);
-  const starts = all.map((blob) => {
+  const starts = lengths.map((length) => {
     const start = end;
-    end += roundUp(blob.length, ALIGNMENT);
+    end += roundUp(length, ALIGNMENT);
     return start;
   });
   const fits = into && into.length >= end && into.byteOffset % ALIGNMENT === 0;
@@ -31,10 +35,14 @@ export function pack(manifest: unknown, blobs: readonly Uint8Array[], into?: Uin
   words[Word.version] = FORMAT_VERSION;
   words[Word.length] = end;
   words[Word.blobCount] = all.length;
-  for (const [index, blob] of all.entries()) {
-    words[Word.blobLengths + index] = blob.length;
-    bytes.set(blob, starts[index]);
-    if (blob.length % ALIGNMENT) bytes.fill(0, starts[index] + blob.length, starts[index + 1]);
+  words.set(lengths, Word.blobLengths);
+  for (const [index, parts] of all.entries()) {
+    let at = starts[index];
+    for (const part of parts) {
+      bytes.set(part, at);
+      at += part.length;
+    }
+    if (at % ALIGNMENT) bytes.fill(0, at, starts[index + 1]);
   }
   words.set(checksumOf(bytes.subarray(CHECKED_FROM)), Word.checksum);
   return bytes;

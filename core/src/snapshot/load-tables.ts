@@ -1,14 +1,16 @@
+import { LIMITS } from "../constants.js";
 import { TrunnionError } from "../errors.js";
 import { ARRAY_TYPES, defineTable, type TableLayout } from "../memory/layout.js";
 import type { StoredTable } from "../memory/stored-table.js";
 import { corrupt } from "./container.js";
 import type { SavedTable } from "./manifest.js";
+import { expand, type Repeats, rowsKept } from "./repeats.js";
 
 /** A table in a snapshot, with its bytes. */
 export interface TableImage {
   readonly count: number;
   readonly layout: TableLayout;
-  readonly blocks: readonly Uint8Array[];
+  readonly blocks: readonly { readonly kept: Uint8Array; readonly repeats: Repeats }[];
 }
 
 type Form = Pick<TableLayout, "packed" | "columns">;
@@ -26,12 +28,14 @@ function sameColumns(a: Form, b: Form): boolean {
 
 /** `own` is the layout of the world's table of that key, if it has one. */
 export function imageOf(saved: SavedTable, blobs: readonly Uint8Array[], own: TableLayout | undefined): TableImage {
-  const { key, count, blob, ...rest } = saved;
+  const { key, count, blob, repeats: lists = [], ...rest } = saved;
   const isSame = own && own.role === rest.role && own.version === rest.version && sameColumns(rest, own);
   const layout = isSame ? own : defineTable({ name: key, ...rest });
   const blocks = layout.rowBytes.map((bytes, block) => {
-    if (blobs[blob + block]?.length !== bytes * count) throw corrupt(`its table ${key} has the wrong size`);
-    return blobs[blob + block];
+    const [kept, repeats = []] = [blobs[blob + block], lists[block]];
+    const fits = kept?.length === bytes * rowsKept(repeats, count) && bytes * count <= LIMITS.memory;
+    if (!fits) throw corrupt(`its table ${key} has the wrong size`);
+    return { kept, repeats };
   });
   return { count, layout, blocks };
 }
@@ -57,17 +61,20 @@ export function checkOpens({ layout }: TableImage, table: StoredTable | undefine
 }
 
 export function loadTable({ count, layout, blocks }: TableImage, table: StoredTable): void {
+  const write = (block: number, bytes: Uint8Array): Uint8Array =>
+    expand(blocks[block].kept, layout.rowBytes[block], blocks[block].repeats, bytes);
   table.count = 0;
   if (sameColumns(layout, table.layout)) {
     table.reserve(count);
     table.count = count;
-    for (const [block, bytes] of table.contents().entries()) bytes.set(blocks[block]);
+    for (const [block, bytes] of table.contents().entries()) write(block, bytes);
     return;
   }
   table.resize(count);
+  const whole = layout.rowBytes.map((bytes, block) => write(block, new Uint8Array(bytes * count)));
   for (const [name, { type, width }] of Object.entries(layout.columns)) {
     const { block, offset } = layout.placement[name];
-    const from = new ARRAY_TYPES[type](blocks[block].slice(offset).buffer);
+    const from = new ARRAY_TYPES[type](whole[block].slice(offset).buffer);
     for (let row = 0; row < count; row++) {
       const at = row * layout.stride[name];
       table.columns[name].set(from.subarray(at, at + width), row * table.layout.stride[name]);

@@ -15,6 +15,8 @@ const savedTable = v.object({
   columns: v.record(v.string(), v.object({ type: numberType, width: count })),
   /** The first of its blocks, which follow one another. */
   blob: count,
+  /** For each block, the rows that its blob leaves out. */
+  repeats: v.optional(v.array(v.pipe(v.array(count), v.readonly()))),
 });
 
 const savedShape = v.object({

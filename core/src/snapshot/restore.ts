@@ -43,10 +43,14 @@ function makeSystems(kernel: Kernel, manifest: Manifest): void {
 const cachesOf = (kernel: Kernel, slot: Slot): StoredTable[] =>
   kernel.wiring.seats[slot].tables.owned.filter((table) => table.layout.role === "cache");
 
-/** A plugin's caches belong together, so it gets all of them or none. A snapshot leaves out those that were empty. */
+/**
+ * A plugin's caches belong together, so it gets all of them or none. A snapshot leaves out those that were empty, and a
+ * plugin whose caches are all still empty has nothing to forget.
+ */
 function fillsCaches(images: ReadonlyMap<string, TableImage>, caches: readonly StoredTable[]): boolean {
   const saved = caches.filter((table) => images.has(table.key));
-  return saved.length > 0 && saved.every((table) => isCurrent(images.get(table.key) as TableImage, table));
+  if (saved.length === 0) return caches.length > 0 && caches.every((table) => table.count === 0);
+  return saved.every((table) => isCurrent(images.get(table.key) as TableImage, table));
 }
 
 /** These follow the colliders change by change, so after a jump they must start again. */

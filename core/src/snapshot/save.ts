@@ -4,20 +4,26 @@ import type { Kernel } from "../kernel.js";
 import { ARRAY_TYPES, type NumberType } from "../memory/layout.js";
 import type { StoredTable } from "../memory/stored-table.js";
 import type { ShapeRecord } from "../model/shape-store.js";
-import { pack, sealOf } from "./container.js";
+import { type Parts, pack, sealOf } from "./container.js";
 import { byKey } from "./hash.js";
 import type { Manifest, SavedShape, SavedTable } from "./manifest.js";
+import { findRepeats, withoutRepeats } from "./repeats.js";
 
 const NUMBER_TYPES = Object.keys(ARRAY_TYPES) as NumberType[];
 
-function saveTable(table: StoredTable, blobs: Uint8Array[]): SavedTable {
-  const { role, version, packed, columns } = table.layout;
+function saveTable(table: StoredTable, blobs: Parts[]): SavedTable {
+  const { key, count, layout } = table;
+  const { role, version, packed, columns, rowBytes } = layout;
   const blob = blobs.length;
-  blobs.push(...table.contents());
-  return { key: table.key, role: role as SavedTable["role"], version, packed, count: table.count, columns, blob };
+  const repeats = table.contents().map((bytes, block) => {
+    const found = findRepeats(bytes, rowBytes[block]);
+    blobs.push(withoutRepeats(bytes, rowBytes[block], found));
+    return found;
+  });
+  return { key, role: role as SavedTable["role"], version, packed, count, columns, blob, repeats };
 }
 
-function saveShape({ key, scale, source }: ShapeRecord, withBulk: boolean, blobs: Uint8Array[]): SavedShape {
+function saveShape({ key, scale, source }: ShapeRecord, withBulk: boolean, blobs: Parts[]): SavedShape {
   const saved: Required<SavedShape> = { key, scale: [...scale], source: {}, arrays: {} };
   for (const [name, value] of Object.entries(source)) {
     const type = NUMBER_TYPES.find((candidate) => value instanceof ARRAY_TYPES[candidate]);
@@ -25,7 +31,7 @@ function saveShape({ key, scale, source }: ShapeRecord, withBulk: boolean, blobs
     else if (!withBulk) return { key, scale: saved.scale };
     else {
       const { buffer, byteOffset, byteLength } = value as ArrayBufferView;
-      saved.arrays[name] = { type, blob: blobs.push(new Uint8Array(buffer, byteOffset, byteLength)) - 1 };
+      saved.arrays[name] = { type, blob: blobs.push([new Uint8Array(buffer, byteOffset, byteLength)]) - 1 };
     }
   }
   return saved;
@@ -44,7 +50,7 @@ function byId<E extends Entry, T>(entries: readonly E[], read: (entry: E) => T |
 
 export function save(kernel: Kernel, withShapes: boolean, into?: Uint8Array): Uint8Array {
   const { state, shapes, objects, receipts, turnover } = kernel;
-  const blobs: Uint8Array[] = [];
+  const blobs: Parts[] = [];
   const tables = [...kernel.store.tables].filter((table) => table.layout.role !== "scratch" && table.count > 0);
   const entries = (): Entry[] =>
     ([] as Entry[]).concat(kernel.bodies.all, kernel.colliders.all, kernel.joints.all, objects.all);

@@ -185,7 +185,7 @@ test("a snapshot that is cut short, altered or newer is refused by name, and the
     }),
     { seed: 4, numRuns: 300 },
   );
-  expect(codeOf(bytes.map((byte, i) => (i === 4 ? 3 : byte)))).toBe("snapshot-version");
+  expect(codeOf(bytes.map((byte, i) => (i === 4 ? 4 : byte)))).toBe("snapshot-version");
   expect(codeOf(bytes.map((byte, i) => (i === 4 ? 1 : byte)))).toBe("snapshot-corrupt");
   expect(codeOf(Uint8Array.of(...bytes, 0))).toBe("snapshot-corrupt");
   expect(codeOf("bytes")).toBe("invalid-value");
@@ -213,5 +213,16 @@ describe("stored data keeps opening", () => {
     run(world, 2);
     near(world.joint("hinge").anchor, [1.5, 0.6, 1], 0.01);
     expect(world.body("sleeper").sleeping).toBe(true);
+  });
+
+  test("a snapshot of version 3, which leaves out what a row of 300 crates repeats", () => {
+    const world = createWorld();
+    const bytes = gunzipSync(fixture("snapshot-v3.bin.gz"));
+    expect(bytes.readUInt32LE(4)).toBe(3);
+    world.restore(bytes);
+    const crate = (_, i) => [[2 * i, 0.5, 0], i === 150 ? 8000 : 1000, [0, 0, i < 200 ? 0 : 1]];
+    expect(world.bodies.map(({ position, mass, velocity }) => [position, mass, velocity])).toEqual(
+      Array.from({ length: 300 }, crate),
+    );
   });
 });

@@ -1,28 +1,35 @@
-import { times } from "@trunnion/scenes";
 import { loadScene } from "@trunnion/standard";
 import type { Bench, Figure, Options } from "../harness/bench.js";
-import { median, timeOnce, timeSteps } from "../harness/clock.js";
+import { timeOnce } from "../harness/clock.js";
 import { SCENES, type SceneName, scenes } from "../scenes/index.js";
 
 export const description = "snapshot({shapes: false}) plus restore, against a step with every body awake";
 
-/** Each turn saves, steps and goes back, as a game does, and then moves on. */
+const WARM_TURNS = 60;
+const TIMED_TURNS = 120;
+
+/**
+ * Each turn saves, steps and goes back, as a game does, and then moves on. The times are summed, so that every turn counts
+ * in which the system has to hand out new memory.
+ */
 export function timeRollback(name: SceneName, reuses: boolean, { scale, config }: Options): number {
   const world = loadScene(scenes[name].generate(scale), { ...config, sleep: false });
   const step = (): void => world.step();
-  timeSteps(step, { warmup: 60, steps: 0 });
-  const into = reuses ? new Uint8Array(2 * world.snapshot().length) : undefined;
-  const ratios = times(30, () => {
+  let into: Uint8Array | undefined;
+  let rollingBack = 0;
+  let stepping = 0;
+  for (let turn = -WARM_TURNS; turn < TIMED_TURNS; turn++) {
+    if (turn === 0) rollingBack = stepping = 0;
     let bytes: Uint8Array = new Uint8Array();
-    const saving = timeOnce(() => {
+    rollingBack += timeOnce(() => {
       bytes = world.snapshot({ shapes: false, into });
     });
-    const stepping = timeOnce(step);
-    const restoring = timeOnce(() => world.restore(bytes));
+    stepping += timeOnce(step);
+    rollingBack += timeOnce(() => world.restore(bytes));
     step();
-    return (saving + restoring) / stepping;
-  });
-  return median(ratios);
+    if (reuses && bytes.buffer !== into?.buffer) into = new Uint8Array(2 * bytes.length);
+  }
+  return rollingBack / stepping;
 }
 
 export async function run(bench: Bench): Promise<Figure[]> {
