@@ -19,6 +19,7 @@ const half = new Float64Array(2);
 export function spinTops(
   state: State,
   order: Int32Array,
+  begin: number,
   end: number,
   axes: Int32Array,
   slenderness: Float64Array,
@@ -26,7 +27,7 @@ export function spinTops(
 ): void {
   const { position, velocity, rotation } = state.movers.columns;
   const h = time[0];
-  for (let place = 0; place < end; place++) {
+  for (let place = begin; place < end; place++) {
     const at = 6 * order[place] + 3;
     const q = 4 * order[place];
     // The formulas are those for the X axis, which a cyclic change of names takes to any other.

@@ -10,6 +10,11 @@ const MOST_PIECES = 64;
 /** Moments that differ by less than this share are equal. */
 const SYMMETRY_TOLERANCE = 1e-12;
 const NO_AXIS = -1;
+/**
+ * Movers are turned so many at a time. They then stay in the processor's first cache, and V8 compiles the routines whole:
+ * in one long call it compiles only the loop, and may for a long time enter it through code that boxes its numbers.
+ */
+const BLOCK = 64;
 
 const RIGID = BodyFlag.isotropic | BodyFlag.kinematic | ROTATION_LOCKS;
 
@@ -127,10 +132,15 @@ export class Turner {
     const { state, order, tops, gyroscopic, time } = this;
     const narrow = this.turnWideOnes(h);
     time[0] = h;
-    spinTops(state, order, tops, this.axes, this.slenderness, time);
-    precess(state, order, tops, narrow, time);
-    applyTurns(state, order, 0, narrow, gyroscopic);
-    applyTurns(state, order, gyroscopic, moving, gyroscopic);
+    for (let begin = 0; begin < narrow; begin += BLOCK) {
+      const end = Math.min(begin + BLOCK, narrow);
+      if (begin < tops) spinTops(state, order, begin, Math.min(end, tops), this.axes, this.slenderness, time);
+      if (end > tops) precess(state, order, Math.max(begin, tops), end, time);
+      applyTurns(state, order, begin, end, gyroscopic);
+    }
+    for (let begin = gyroscopic; begin < moving; begin += BLOCK) {
+      applyTurns(state, order, begin, Math.min(begin + BLOCK, moving), gyroscopic);
+    }
   }
 
   /** Turns those that go too far for one piece of `precess`. They move to the end of its list: returns where. */
