@@ -14,6 +14,8 @@ describe("a scene is refused with the path of the fault", () => {
     [{ bodys: [] }, "bodys", /did you mean "bodies"/],
     [{ dt: 0 }, "dt", /got 0/],
     [{ bodies: [ball(), ball({ postion: ZERO })] }, "bodies[1].postion", /did you mean "position"/],
+    [{ bodies: [ball({ linearVelocity: ZERO })] }, "bodies[0].linearVelocity", /did you mean "velocity"/],
+    [{ bodies: [ball({ anglarVelocity: ZERO })] }, "bodies[0].anglarVelocity", /did you mean "angularVelocity"/],
     [{ bodies: [ball({ position: [0, NaN, 0] })] }, "bodies[0].position[1]", /finite/],
     [{ bodies: [ball({ rotation: [0, 0, 0, 0] })] }, "bodies[0].rotation", /zero quaternion/],
     [{ bodies: [ball({ type: "statik" })] }, "bodies[0].type", /did you mean "static"/],
