@@ -118,8 +118,8 @@ export function rise(begin: i32, end: i32): void {
   const tilt = splat(job.tilt(0, axis));
   const friction = splat(2 * job.friction(0));
   const fastest = splat(FURTHEST) / pace;
-  const behind = 4 * <usize>back;
-  const beside = 4 * <usize>side;
+  const behind = <usize>back * 4;
+  const beside = <usize>side * 4;
   for (let at = job.origin(0) + begin * stride, stop = job.origin(0) + end * stride; at < stop; at += 4) {
     const cell = at + shift;
     const old = axis === 0 ? work.oldUAt(at) : work.oldVAt(at);
