@@ -115,10 +115,12 @@ export class PairStage {
   private beginNew(): void {
     const { contacts, pairs } = this;
     const { a, b } = pairs.columns;
-    const { box } = this.state.colliders.columns;
+    const { box, flags } = this.state.colliders.columns;
     const keys = this.scratch.float64("keys", pairs.capacity);
     let count = 0;
     for (let i = 0, end = pairs.count; i < end; i++) {
+      // A broad phase that starts anew, as after a restore, reports every pair. Those that did not change have their contact.
+      if (!((flags[a[i]] | flags[b[i]]) & ColliderFlag.moved)) continue;
       if (!boxesOverlap(box, a[i], b[i]) || !contacts.allowed(a[i], b[i]) || contacts.find(a[i], b[i]) !== NONE)
         continue;
       keys[count++] = Math.min(a[i], b[i]) * ROW_RANGE + Math.max(a[i], b[i]);
