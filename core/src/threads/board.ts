@@ -86,8 +86,9 @@ export interface Assignment {
  */
 export function serve({ memory, board, words, thread, threads }: Assignment, take: typeof claim): void {
   type Exports = Record<string, (...values: number[]) => void>;
-  // About a millisecond: the gaps within a step are shorter, and waking from a wait is slow.
-  const SPINS = 100_000;
+  // About 150 µs, which bridges the gaps between a solver's substeps. In longer ones the core is better left to other work,
+  // such as V8's compiler, which would otherwise take turns with the calling thread.
+  const SPINS = 15_000;
   const values = new Float64Array(board.buffer, 4 * words.values, 3);
   const instances = new Map<number, { exports: Exports; tasks: Exports[string][]; binding: number }>();
   try {
