@@ -17,9 +17,9 @@ export interface NarrowPhase {
   collide(): void;
 
   /**
-   * Comes before the broad phase in each step of a world with threads. The poses are final, so a
-   * plugin can `start` a job on the contacts that are active now. While that runs the kernel only adds contacts. It then
-   * finishes the job, ends some contacts and reorders the rest. The result of `collide` must be the same as without this.
+   * Comes before the broad phase in each step of a world with threads. The poses are final, so a plugin can `start` a job
+   * on the contacts that are active now. While that runs the kernel only adds contacts. It then finishes the job, ends
+   * some contacts and reorders the rest. The result of `collide` must be the same as without this.
    */
   anticipate?(): void;
 

@@ -54,9 +54,9 @@ export function claim(board: Int32Array, words: typeof BOARD, thread: number, th
   const spans = (threads + 1) >> 1;
   for (let tried = 0; tried < spans; ) {
     const word = words.spans + (((thread >> 1) + tried) % spans) * words.spanStride;
-    const open = Atomics.load(board, word);
-    const first = open & 0xffff;
-    const end = open >> 16;
+    const span = Atomics.load(board, word);
+    const first = span & 0xffff;
+    const end = span >> 16;
     if (first === end) {
       tried++;
       continue;
@@ -66,7 +66,7 @@ export function claim(board: Int32Array, words: typeof BOARD, thread: number, th
     const cut = front ? first + taken : end - taken;
     const lower = first | (cut << 16);
     const upper = cut | (end << 16);
-    if (Atomics.compareExchange(board, word, open, front ? upper : lower) === open) return front ? lower : upper;
+    if (Atomics.compareExchange(board, word, span, front ? upper : lower) === span) return front ? lower : upper;
   }
   return 0;
 }

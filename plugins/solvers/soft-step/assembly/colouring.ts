@@ -38,7 +38,7 @@ const GOLDEN_RATIO: u32 = 0x9e3779b1;
 
 /**
  * A colour's contacts are sorted into regions by their movers, so that a thread meets the same bodies in every colour and
- * keeps them in its cache. A region has at least `REGION_SIZE` contacts over all colours.
+ * keeps them in its cache. There is a region for each `REGION_SIZE` contacts of the step.
  */
 const MOST_REGIONS: i32 = 4;
 const REGION_SIZE: i32 = 512;
