@@ -43,7 +43,8 @@ function cut(polygon: Points, out: Points, edge: u32): void {
   for (let i = 0; i < polygon.count && count < MOST_POINTS - 1; i++) {
     const to = polygon.at(i);
     const leaves = to.separation > 0;
-    if (leaves !== from.separation > 0) {
+    // A line has one edge, not two.
+    if (leaves !== from.separation > 0 && (leaves || polygon.count > 2)) {
       const crossing =
         from.position + scale(to.position - from.position, from.separation / (from.separation - to.separation));
       const along = from.feature & 0xffff;

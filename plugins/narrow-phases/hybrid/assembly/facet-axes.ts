@@ -1,12 +1,15 @@
-// The separating axis of a triangle and a polyhedron, B. The search runs in B's frame, where its blocks lie.
+// The separating axis of a triangle and B. For a polyhedron the search runs in B's frame, where its blocks lie.
 import { choose, max4, min4, splat } from "@trunnion/simd/lanes";
 import {
   abs4,
   cross,
+  dot,
   dotEach,
   greatest,
   greatestLane,
+  length,
   pickLane,
+  scale,
   unit,
   xOf,
   xxxx,
@@ -15,9 +18,13 @@ import {
 } from "@trunnion/simd/xyz";
 import { edgeBlocks, LANES, NONE, shapes } from "layout";
 import { BIAS } from "./box-axes";
+import { beginClimbs, climbExactly, FAR_STRIDE } from "./climb";
+import { isRevolved } from "./convex";
 import { PARALLEL_EDGES } from "./hull-axes";
 import { dotVectors, faceDistances, faceRow, leftNormal, normalOf, rightNormal, vectorsAt } from "./polyhedron";
 import { MARGIN, Pair } from "./records";
+import { capAlong, planeOfCap } from "./revolved";
+import { PARALLEL } from "./segments";
 import { Facet } from "./surface-records";
 
 /* @inline */ function searchFacesOfB(pair: Pair, facet: Facet, a: v128, b: v128, c: v128): void {
@@ -66,10 +73,35 @@ function searchEdgesOfB(pair: Pair, facet: Facet, k: i32, tail: v128, head: v128
 }
 
 /**
+ * For a cylinder or a cone. An axis that is not the facet's own has `edgeOfB` 0, with its witness, and `faceOfB` is then
+ * a cap that nearly faces it. A search that fails leaves an infinite depth.
+ */
+function climbOverFacet(pair: Pair, facet: Facet): bool {
+  const span = length(facet.a) + length(facet.b) + length(facet.c);
+  const climb = beginClimbs(pair, shapes.innerRadius(pair.shapeB), span);
+  climb.facet = changetype<usize>(facet);
+  facet.faceOfB = NONE;
+  facet.edgeOfB = NONE;
+  facet.axis = facet.normal;
+  if (!climbExactly(climb, facet.normal, FAR_STRIDE)) facet.separation = -Infinity;
+  else if (climb.separation > facet.separation) {
+    const inward = pair.towardsB(-climb.normal);
+    const cap = capAlong(pair.shapeB, inward);
+    if (dot(planeOfCap(pair.shapeB, cap), inward) > PARALLEL) facet.faceOfB = cap;
+    facet.edgeOfB = 0;
+    facet.axis = climb.normal;
+    facet.separation = climb.separation;
+    facet.witness = climb.onB - scale(climb.normal, climb.separation);
+  }
+  return facet.separation < MARGIN;
+}
+
+/**
  * Improves on the separation along the facet's normal, which it holds. Sets its axis and the features that give it, and
  * returns whether the shapes may be within the margin.
  */
 export function searchFacetAxes(pair: Pair, facet: Facet): bool {
+  if (isRevolved(pair.shapeB)) return climbOverFacet(pair, facet);
   const a = pair.towardsB(facet.a);
   const b = pair.towardsB(facet.b);
   const c = pair.towardsB(facet.c);

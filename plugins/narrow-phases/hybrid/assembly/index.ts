@@ -16,12 +16,14 @@ import {
   shapes,
   workspace,
 } from "layout";
+import { isRevolved } from "./convex";
 import { locate, locateOrigin } from "./frame";
 import { clearContact, renamePoints, writePatch } from "./manifold";
-import { collideCapsuleWithPlane, collidePolyhedronWithPlane, collideSphereWithPlane } from "./plane";
+import { collideCapsuleWithPlane, collideConvexWithPlane, collideSphereWithPlane } from "./plane";
 import { collideBoxes, collideHulls } from "./polyhedra";
 import { layOut, MARGIN, Pair, WORKSPACE_BYTES } from "./records";
 import { anchor, anchorManifolds, followAnchors, forget, recycle, remember, toleranceOf } from "./recycle";
+import { collideRevolved, collideSphereWithRevolved } from "./revolved-pairs";
 import { collideCapsuleWithBox, collideSphereWithBox } from "./round-box";
 import { collideRoundWithHull } from "./round-hull";
 import { collideRounds } from "./segments";
@@ -86,9 +88,8 @@ export function adopt(contact: i32, recycleDistance: f32): void {
   orient(pair, contact);
   locate(pair);
   const count = manifolds.pointCount(contacts.manifold(contact));
-  const rolls = shapes.kind(pair.shapeA) === Kind.other || shapes.kind(pair.shapeB) === Kind.other;
   if (count > 0) anchorManifolds(pair);
-  remember(pair, count, toleranceOf(pair, innerRadiusOf(pair)) * (count > 0 && rolls ? ROLLING_SHARE : 1));
+  remember(pair, count, allowanceOf(pair, count));
 }
 
 /** Gives the `Outcome` `done` if a collider surely goes into no triangle of a surface in this step. */
@@ -99,7 +100,7 @@ export function skim(collider: i32, surface: i32, contact: i32): i32 {
   name(pair, surface, collider);
   const kind = shapes.kind(pair.shapeB);
   if (kind === Kind.uncopied || shapes.kind(pair.shapeA) === Kind.uncopied) return Outcome.needsShapes;
-  return kind <= Kind.hull ? skimSurface(pair, kind) : Outcome.needsKit;
+  return kind <= Kind.revolved ? skimSurface(pair, kind) : Outcome.needsKit;
 }
 
 export function wantedBranch(): i32 {
@@ -132,6 +133,12 @@ export function wantedBranch(): i32 {
   return shapes.kind(pair.shapeA) === Kind.surface ? ofB : lesser(shapes.innerRadius(pair.shapeA), ofB);
 }
 
+/** How far a pair may drift whose first manifold has `count` points. Three or four are on a cap, which does not roll. */
+/* @inline */ function allowanceOf(pair: Pair, count: i32): f32 {
+  const rolls = (isRevolved(pair.shapeA) || isRevolved(pair.shapeB)) && count > 0 && count < 3;
+  return toleranceOf(pair, innerRadiusOf(pair)) * (rolls ? ROLLING_SHARE : 1);
+}
+
 function update(pair: Pair, contact: i32): i32 {
   orient(pair, contact);
   const kindA = shapes.kind(pair.shapeA);
@@ -142,9 +149,10 @@ function update(pair: Pair, contact: i32): i32 {
 
   // These closed forms cost no more than recycling would.
   if (kindA <= Kind.capsule) collideRounds(pair, kindA, kindB);
-  else if (kindB === Kind.sphere && (kindA === Kind.box || kindA === Kind.plane)) {
+  else if (kindB === Kind.sphere && kindA !== Kind.hull && kindA <= Kind.plane) {
     locateOrigin(pair);
     if (kindA === Kind.box) collideSphereWithBox(pair);
+    else if (kindA === Kind.revolved) collideSphereWithRevolved(pair);
     else collideSphereWithPlane(pair);
     patch.normal = rotate(pair.rotationA, patch.normal);
   } else {
@@ -163,15 +171,18 @@ function collideAnew(pair: Pair, kindA: i32, kindB: i32): i32 {
   const innerRadius = innerRadiusOf(pair);
   const isTrigger = (contacts.flags(contact) & ContactFlag.trigger) !== 0;
   pair.slop = isTrigger ? 0 : lesser(innerRadius * RELATIVE_SLOP, <f32>LINEAR_SLOP);
-  if (kindA === Kind.other || kindB > Kind.hull) return Outcome.needsKit;
+  if (kindA === Kind.other || kindB > Kind.revolved) return Outcome.needsKit;
   if (kindA === Kind.surface) {
     const outcome = isTrigger ? Outcome.needsKit : collideWithSurface(pair, kindB);
     if (outcome === Outcome.done || outcome === Outcome.needsTidying) {
-      remember(pair, manifolds.pointCount(contacts.manifold(contact)), toleranceOf(pair, innerRadius));
+      const count = manifolds.pointCount(contacts.manifold(contact));
+      remember(pair, count, allowanceOf(pair, count));
     }
     return outcome;
   }
-  collideConvex(pair, kindA, kindB);
+  const isCurved = kindA === Kind.revolved || (kindB === Kind.revolved && kindA !== Kind.plane);
+  if (!isCurved) collideConvex(pair, kindA, kindB);
+  else if (!collideRevolved(pair, innerRadius)) return Outcome.needsKit;
 
   const patch = pair.patch;
   if (patch.count === 0) {
@@ -182,7 +193,7 @@ function collideAnew(pair: Pair, kindA: i32, kindB: i32): i32 {
     renamePoints(pair, manifold, patch, pair.rotationA, memories.pointCount(contact) > 0);
     anchor(pair, manifold, patch);
     followAnchors(pair, splat(0));
-    remember(pair, patch.count, toleranceOf(pair, innerRadius));
+    remember(pair, patch.count, allowanceOf(pair, patch.count));
   }
   return Outcome.done;
 }
@@ -194,7 +205,7 @@ function collideAnew(pair: Pair, kindA: i32, kindB: i32): i32 {
     if (kindA === Kind.box) collideCapsuleWithBox(pair);
     else if (kindA === Kind.hull) collideRoundWithHull(pair);
     else collideCapsuleWithPlane(pair);
-  } else if (kindA === Kind.plane) collidePolyhedronWithPlane(pair);
+  } else if (kindA === Kind.plane) collideConvexWithPlane(pair);
   else if (kindA === Kind.box && kindB === Kind.box) collideBoxes(pair);
   else collideHulls(pair);
 }

@@ -1,8 +1,8 @@
-// A sphere, a capsule, a box or a hull, B, against the half-space y <= 0, A.
+// A convex shape, B, against the half-space y <= 0, A.
 import { splat } from "@trunnion/simd/lanes";
 import { dot, vector } from "@trunnion/simd/xyz";
-import { incidentFace, keepNearPlane, loadFace, TIE } from "./clip";
-import { extent } from "./polyhedron";
+import { keepNearPlane, TIE } from "./clip";
+import { loadFeature, reachAlong } from "./convex";
 import { MARGIN, Pair } from "./records";
 import { reducePolygon } from "./reduce";
 import { HIGH_END, LOW_END, MIDDLE } from "./segments";
@@ -23,12 +23,12 @@ export function collideCapsuleWithPlane(pair: Pair): void {
   pair.patch.offer(end, height + dot(end, up), HIGH_END);
 }
 
-export function collidePolyhedronWithPlane(pair: Pair): void {
+export function collideConvexWithPlane(pair: Pair): void {
   const up = vector(0, 1, 0);
   const down = pair.towardsB(-up);
-  pair.gap = <f32>pair.offsetY - extent(pair.shapeB, down);
+  pair.gap = <f32>pair.offsetY - reachAlong(pair.shapeB, down);
   if (pair.gap >= MARGIN) return;
-  loadFace(pair, incidentFace(pair.shapeB, down), true);
+  loadFeature(pair, true, down);
   keepNearPlane(pair, up, -(<f32>pair.offsetY), false);
   reducePolygon(pair.polygon, pair.patch, pair.slop * TIE);
 }

@@ -14,15 +14,15 @@ import { leastSeparation } from "./reduce";
 import { awayFrom, nearestBetween, PARALLEL } from "./segments";
 
 /** A cached axis is one of these kinds in its lowest two bits, and two numbers of fifteen bits. */
-const FACE_OF_A: u32 = 1;
-const FACE_OF_B: u32 = 2;
+export const FACE_OF_A: u32 = 1;
+export const FACE_OF_B: u32 = 2;
 const EDGES: u32 = 3;
 
 /** A patch bears out an axis if its depth agrees to this share of the slop. */
-const AGREEMENT: f32 = 0.2;
+export const AGREEMENT: f32 = 0.2;
 
 /** The feature of the point between two shapes that are nearest at a corner. */
-const NEAREST: u32 = 0xffffffff;
+export const NEAREST: u32 = 0xffffffff;
 
 /* @inline */ function faceNormal(pair: Pair): v128 {
   const axes = pair.axes;

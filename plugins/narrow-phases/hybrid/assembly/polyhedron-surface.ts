@@ -1,15 +1,17 @@
-// A box or a hull, B, against triangles.
+// A box, a hull, a cylinder or a cone, B, against triangles.
 //
 // Each contact that is accepted gives a cover: a plane with all of B in front of it. A triangle behind a cover takes the
 // cover's normal and needs no search. That mends inner edges, and is most of the speed. So the triangles that lie right
 // under B's deepest vertex go first, and the rest nearest first.
 import { dot, length, scale, unit, wOf } from "@trunnion/simd/xyz";
 import { NONE, shapes, triangles } from "layout";
-import { clipPolygon, clipToFace, incidentFace, keepNearPlane, loadFace, OF_B } from "./clip";
+import { clipPolygon, keepNearPlane, OF_B, TIE } from "./clip";
 import { SAME_PATCH } from "./clusters";
+import { clipToAnyFace, furthestPoint, isRevolved, loadFeature, planeOfFace } from "./convex";
 import { searchFacetAxes } from "./facet-axes";
 import { blurOf, featureOf, flip, isOver, outwardOf } from "./facets";
-import { faceRow, normalOf, planeOf, readEdge, support } from "./polyhedron";
+import { findLine, joinLines, takeLeadingEdge } from "./lines";
+import { readEdge } from "./polyhedron";
 import { MARGIN, Pair } from "./records";
 import { leastSeparation } from "./reduce";
 import { FLUSH } from "./round-surface";
@@ -19,13 +21,16 @@ import { Facet, MOST_COVERS, Terrain } from "./surface-records";
 /** A covered triangle that is turned further from the cover than this cosine bears nothing. */
 const BEARING: f32 = 0.7;
 
+/** The cosine of the steepest slope that is taken for a crest although none of its edges is a ridge. */
+const GENTLE: f32 = 0.95;
+
 /** A direction within this angle of square to an edge belongs to that edge (rad). */
 const SQUARE: f32 = 1e-3;
 
 /** Leaves in `pair.polygon` what of B's nearest face is over a facet and near it. */
 function clipToFacet(pair: Pair, facet: Facet): void {
   const blur = blurOf(facet);
-  loadFace(pair, incidentFace(pair.shapeB, pair.towardsB(-facet.normal)), true);
+  loadFeature(pair, true, pair.towardsB(-facet.normal));
   for (let k = 0; k < 3 && pair.polygon.count > 0; k++) {
     const outward = outwardOf(facet, k);
     clipPolygon(pair, outward, dot(outward, facet.corner(k)) + blur * length(outward), k);
@@ -33,13 +38,18 @@ function clipToFacet(pair: Pair, facet: Facet): void {
   keepNearPlane(pair, facet.normal, facet.offset, false);
 }
 
+/* @inline */ function loadFacet(pair: Pair, facet: Facet): void {
+  pair.polygon.count = 0;
+  pair.polygon.normal = facet.normal;
+  for (let k = 0; k < 3; k++) pair.polygon.add(facet.corner(k), 0, (((k + 2) % 3) << 16) | k);
+}
+
 /** Leaves in `pair.polygon` what of a facet is under a face of B and near it. */
 function clipToFaceOfB(pair: Pair, facet: Facet, face: i32): void {
-  const row = faceRow(pair.shapeB, face);
-  pair.polygon.count = 0;
-  for (let k = 0; k < 3; k++) pair.polygon.add(facet.corner(k), 0, (((k + 2) % 3) << 16) | k);
-  clipToFace(pair, row, true);
-  keepNearPlane(pair, pair.fromB(planeOf(row)), wOf(planeOf(row)), true);
+  const plane = planeOfFace(pair.shapeB, face);
+  loadFacet(pair, facet);
+  clipToAnyFace(pair, face, true);
+  keepNearPlane(pair, pair.fromB(plane), wOf(plane), true);
 }
 
 /** Makes touches of the points in `pair.polygon`. A vertex of B keeps its feature from one triangle to the next. */
@@ -124,11 +134,11 @@ function touchFace(pair: Pair, terrain: Terrain, facet: Facet): bool {
 }
 
 function touchFaceOfB(pair: Pair, terrain: Terrain, facet: Facet): bool {
-  const normal = -pair.fromB(normalOf(faceRow(pair.shapeB, facet.faceOfB)));
+  const normal = -pair.fromB(planeOfFace(pair.shapeB, facet.faceOfB));
   clipToFaceOfB(pair, facet, facet.faceOfB);
   if (pair.polygon.count === 0) return false;
   keepPolygon(pair, terrain, facet, normal);
-  const level = -wOf(planeOf(faceRow(pair.shapeB, facet.faceOfB))) - leastSeparation(pair.polygon);
+  const level = -wOf(planeOfFace(pair.shapeB, facet.faceOfB)) - leastSeparation(pair.polygon);
   addCover(terrain, normal, level, facet.faceOfB, NONE);
   return true;
 }
@@ -138,7 +148,7 @@ function touchEdges(pair: Pair, terrain: Terrain, facet: Facet): void {
   if (facet.faceOfB === NONE) {
     if (dot(facet.axis, facet.normal) > PARALLEL && touchFace(pair, terrain, facet)) return;
   } else {
-    const cosine = dot(pair.towardsB(-facet.axis), normalOf(faceRow(pair.shapeB, facet.faceOfB)));
+    const cosine = dot(pair.towardsB(-facet.axis), planeOfFace(pair.shapeB, facet.faceOfB));
     if (cosine > PARALLEL && touchFaceOfB(pair, terrain, facet)) return;
   }
   const onB = facet.witness + scale(facet.axis, facet.separation);
@@ -147,9 +157,47 @@ function touchEdges(pair: Pair, terrain: Terrain, facet: Facet): void {
   addCover(terrain, facet.axis, dot(facet.axis, facet.witness), NONE, facet.edgeOfB);
 }
 
+/** Edges that each pass for flat may still make a crest, on which a round side has no other point. */
+function isGentleCrest(terrain: Terrain, facet: Facet): bool {
+  for (let i = 0; i < terrain.coverCount; i++) if (dot(terrain.cover(i).normal, facet.axis) > GENTLE) return false;
+  return dot(facet.axis, facet.normal) > GENTLE;
+}
+
+/** A cylinder or a cone that meets an edge or a corner. */
+function touchCurve(pair: Pair, terrain: Terrain, facet: Facet): void {
+  const witness = facet.witness;
+  const axis = facet.axis;
+  findCorner(facet);
+  facet.witness = witness;
+  if (!admits(pair, terrain, facet) && !isGentleCrest(terrain, facet)) {
+    touchFace(pair, terrain, facet);
+    return;
+  }
+  if (facet.faceOfB !== NONE && touchFaceOfB(pair, terrain, facet)) {
+    if (leastSeparation(pair.polygon) <= facet.separation + pair.slop * FLUSH) return;
+  }
+  loadFacet(pair, facet);
+  const hasLines = takeLeadingEdge(pair.polygon, axis, pair.segmentA) && findLine(pair, true, axis);
+  pair.polygon.count = 0;
+  if (hasLines) joinLines(pair, axis);
+  if (facet.separation < leastSeparation(pair.polygon) - pair.slop * TIE) {
+    pair.polygon.add(witness + scale(axis, facet.separation), facet.separation, facet.witnessEdges | 0x4000);
+  }
+  keepPolygon(pair, terrain, facet, axis);
+  // What of B's nearest side lies over the facet bears it too, or soon will.
+  const isLevel = dot(axis, facet.normal) > PARALLEL;
+  if (isLevel) {
+    clipToFacet(pair, facet);
+    keepPolygon(pair, terrain, facet, axis);
+  }
+  addCover(terrain, axis, dot(axis, witness), NONE, isLevel ? NONE : facet.edgeOfB);
+}
+
 /** Makes the touches of a facet whose axis is known. */
 function touchAlongAxis(pair: Pair, terrain: Terrain, facet: Facet): void {
-  if (facet.edgeOfB !== NONE) {
+  if (facet.separation === -Infinity) terrain.isBeyondUs = true;
+  else if (facet.edgeOfB !== NONE && isRevolved(pair.shapeB)) touchCurve(pair, terrain, facet);
+  else if (facet.edgeOfB !== NONE) {
     const crosses = findCrossing(pair, facet) || facet.separation < 0;
     if (crosses && admits(pair, terrain, facet)) touchEdges(pair, terrain, facet);
     else touchFace(pair, terrain, facet);
@@ -172,7 +220,7 @@ function touchAlongAxis(pair: Pair, terrain: Terrain, facet: Facet): void {
       }
       flip(facet);
     }
-    const deepest = pair.fromB(support(pair.shapeB, pair.towardsB(-facet.normal)));
+    const deepest = pair.fromB(furthestPoint(pair.shapeB, pair.towardsB(-facet.normal)));
     facet.separation = dot(facet.normal, deepest) - facet.offset;
     if (facet.separation >= MARGIN) continue;
     // A deep vertex may have come round the rim of the surface rather than through this face.

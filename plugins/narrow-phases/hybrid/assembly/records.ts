@@ -122,6 +122,47 @@ export class Simplex {
   kept: i32;
 }
 
+/** What a search over a curved shape knows of one of the two. */
+@unmanaged
+export class Solid {
+  /** The half extents of a box, or the size of a cylinder, a cone or the core of a capsule. */
+  size: v128;
+  kind: i32;
+  shape: i32;
+}
+
+/** The setting and the result of the search in `climb.ts`. Its two solids follow it in memory. */
+@unmanaged
+export class Climb {
+  /** B's axes, and then the rows of the matrix that has them as its columns. */
+  x: v128;
+  y: v128;
+  z: v128;
+  rowX: v128;
+  rowY: v128;
+  rowZ: v128;
+  originA: v128;
+  /** From A to B. */
+  normal: v128;
+  /** The point of B's core that is nearest or deepest. */
+  onB: v128;
+  separation: f32;
+  /** How far the surfaces stand out from the two solids, together. */
+  rounding: f32;
+  standoff: f32;
+  tolerance: f32;
+  /** The triangle that stands for A, if that is a surface. */
+  facet: usize;
+
+  @inline get a(): Solid {
+    return changetype<Solid>(changetype<usize>(this) + sizeOf<Climb>());
+  }
+
+  @inline get b(): Solid {
+    return changetype<Solid>(changetype<usize>(this) + sizeOf<Climb>() + sizeOf<Solid>());
+  }
+}
+
 @unmanaged
 export class Pair {
   rotationA: v128;
@@ -158,6 +199,7 @@ export class Pair {
   segmentB: Segment;
   axes: Axes;
   simplex: Simplex;
+  climb: Climb;
   edgeBlocks: usize;
   edgeNumbers: usize;
 
@@ -174,6 +216,18 @@ export class Pair {
   /** A point of A, in the pair's frame. */
   @inline fromA(local: v128): v128 {
     return local - this.offset;
+  }
+
+  @inline shape(ofB: bool): i32 {
+    return ofB ? this.shapeB : this.shapeA;
+  }
+
+  @inline from(ofB: bool, local: v128): v128 {
+    return ofB ? this.fromB(local) : this.fromA(local);
+  }
+
+  @inline directionFrom(ofB: bool, local: v128): v128 {
+    return ofB ? this.fromB(local) : xyz(local);
   }
 
   @inline edgeBlock(index: i32): EdgeBlock {
@@ -197,7 +251,8 @@ export class Pair {
 
 /** With room for the point that `offer` writes and does not keep. */
 const POINTS_BYTES = offsetof<Points>() + <usize>(MOST_POINTS + 1) * sizeOf<Point>();
-const PATCH = sizeOf<Pair>() + 2 * sizeOf<Segment>() + sizeOf<Axes>() + sizeOf<Simplex>();
+const CLIMB = sizeOf<Pair>() + 2 * sizeOf<Segment>() + sizeOf<Axes>() + sizeOf<Simplex>();
+const PATCH = CLIMB + sizeOf<Climb>() + 2 * sizeOf<Solid>();
 const EDGES = PATCH + 3 * POINTS_BYTES;
 const EDGE_NUMBERS = EDGES + <usize>MOST_EDGE_BLOCKS * offsetof<EdgeBlock>();
 export const WORKSPACE_BYTES = EDGE_NUMBERS + <usize>(MOST_EDGE_BLOCKS * LANES) * sizeof<i32>();
@@ -209,6 +264,7 @@ export function layOut(address: usize): Pair {
   pair.segmentB = changetype<Segment>(changetype<usize>(pair.segmentA) + sizeOf<Segment>());
   pair.axes = changetype<Axes>(changetype<usize>(pair.segmentB) + sizeOf<Segment>());
   pair.simplex = changetype<Simplex>(changetype<usize>(pair.axes) + sizeOf<Axes>());
+  pair.climb = changetype<Climb>(address + CLIMB);
   pair.patch = changetype<Points>(address + PATCH);
   pair.polygon = changetype<Points>(address + PATCH + POINTS_BYTES);
   pair.spare = changetype<Points>(address + PATCH + 2 * POINTS_BYTES);

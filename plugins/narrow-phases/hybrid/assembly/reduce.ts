@@ -139,6 +139,12 @@ export function reduceUneven(points: Points, out: Points, tie: f32, band: f32): 
   reduce(points, preferred, out, tie);
 }
 
+/** Takes points of one plane, in any order. */
+/* @inline */ export function reduceScattered(points: Points, out: Points, tie: f32): void {
+  if (points.count > 2) reduce(points, points.count, out, tie);
+  else reducePolygon(points, out, tie);
+}
+
 /** Takes the corners of a convex polygon, in order. */
 /* @inline */ export function reducePolygon(polygon: Points, out: Points, tie: f32): void {
   if (polygon.count > MANIFOLD_POINTS) reduce(polygon, polygon.count, out, tie);

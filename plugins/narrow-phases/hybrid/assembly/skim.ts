@@ -22,10 +22,10 @@ import {
   xyz,
 } from "@trunnion/simd/xyz";
 import { AWAKE, bodies, colliders, contacts, Kind, LINEAR_SLOP, manifolds, NONE, Outcome, shapes } from "layout";
+import { reachAlong } from "./convex";
 import { searchFacetAxes } from "./facet-axes";
 import { blurOf, findFacets, flip } from "./facets";
 import { locateAt, ROTATION } from "./frame";
-import { extent } from "./polyhedron";
 import { Pair, WORKSPACE_BYTES } from "./records";
 import { awayFrom, nearestBetween } from "./segments";
 import { Facet, Terrain } from "./surface-records";
@@ -70,7 +70,9 @@ class Path {
 }
 
 /* @inline */ function coreReach(pair: Pair, path: Path, local: v128): f32 {
-  return path.isRound ? abs(f32x4.extract_lane(local, 1)) * shapes.halfHeight(pair.shapeB) : extent(pair.shapeB, local);
+  return path.isRound
+    ? abs(f32x4.extract_lane(local, 1)) * shapes.halfHeight(pair.shapeB)
+    : reachAlong(pair.shapeB, local);
 }
 
 /** The furthest that B gets along a unit vector during the step. */
@@ -115,7 +117,7 @@ function towardsEdges(pair: Pair, facet: Facet, origin: v128, rotation: v128): v
   return -unit(nearest);
 }
 
-/** From a box or a hull towards a facet. `moved` is a spare one. */
+/** From a shape that is not round towards a facet. `moved` is a spare one. */
 function alongBestAxis(pair: Pair, facet: Facet, moved: Facet, origin: v128, rotation: v128): v128 {
   pair.rotation = rotation;
   pair.slop = 0;
@@ -123,7 +125,7 @@ function alongBestAxis(pair: Pair, facet: Facet, moved: Facet, origin: v128, rot
   moved.b = facet.b - origin;
   moved.c = facet.c - origin;
   moved.normal = facet.normal;
-  moved.separation = -extent(pair.shapeB, pair.towardsB(-facet.normal)) - dot(facet.normal, moved.a);
+  moved.separation = -reachAlong(pair.shapeB, pair.towardsB(-facet.normal)) - dot(facet.normal, moved.a);
   searchFacetAxes(pair, moved);
   return -moved.axis;
 }

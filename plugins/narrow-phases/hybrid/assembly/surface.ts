@@ -1,24 +1,24 @@
-// A sphere, a capsule, a box or a hull, B, against a mesh or a heightfield, A.
+// A convex shape, B, against a mesh or a heightfield, A.
 import { splat } from "@trunnion/simd/lanes";
 import { abs4, axisX, axisY, combine, cross, scale, vector } from "@trunnion/simd/xyz";
 import { Kind, Outcome, shapes } from "layout";
 import { makeClusters, writeClusters } from "./clusters";
+import { reachAlong } from "./convex";
 import { findFacets } from "./facets";
-import { extent } from "./polyhedron";
 import { touchWithPolyhedron } from "./polyhedron-surface";
 import { Pair, WORKSPACE_BYTES } from "./records";
 import { touchWithRound } from "./round-surface";
 import { Terrain } from "./surface-records";
 
-/** How far a hull reaches along, or with `sign` -1 against, each axis of the pair's frame. */
-function reachOfHull(pair: Pair, sign: f32): v128 {
-  const x = extent(pair.shapeB, pair.towardsB(vector(sign, 0, 0)));
-  const y = extent(pair.shapeB, pair.towardsB(vector(0, sign, 0)));
-  return vector(x, y, extent(pair.shapeB, pair.towardsB(vector(0, 0, sign))));
+/** How far B reaches along, or with `sign` -1 against, each axis of the pair's frame. */
+function reachOfB(pair: Pair, sign: f32): v128 {
+  const x = reachAlong(pair.shapeB, pair.towardsB(vector(sign, 0, 0)));
+  const y = reachAlong(pair.shapeB, pair.towardsB(vector(0, sign, 0)));
+  return vector(x, y, reachAlong(pair.shapeB, pair.towardsB(vector(0, 0, sign))));
 }
 
 /* @inline */ function findNearFacets(pair: Pair, terrain: Terrain, kindB: i32): i32 {
-  if (kindB === Kind.hull) return findFacets(pair, terrain, -reachOfHull(pair, -1), reachOfHull(pair, 1));
+  if (kindB >= Kind.hull) return findFacets(pair, terrain, -reachOfB(pair, -1), reachOfB(pair, 1));
   const y = axisY(pair.rotation);
   let reach: v128;
   if (kindB === Kind.box) {

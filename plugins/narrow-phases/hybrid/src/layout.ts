@@ -19,8 +19,18 @@ import {
   u32,
 } from "@trunnion/core";
 
-/** How a shape is collided. `other` is left to the collision kit. */
-export const Kind = { uncopied: 0, sphere: 1, capsule: 2, box: 3, hull: 4, plane: 5, surface: 6, other: 7 } as const;
+/** How a shape is collided. `revolved` is a cylinder or a cone, and `other` is left to the collision kit. */
+export const Kind = {
+  uncopied: 0,
+  sphere: 1,
+  capsule: 2,
+  box: 3,
+  hull: 4,
+  revolved: 5,
+  plane: 6,
+  surface: 7,
+  other: 8,
+} as const;
 
 /** What became of a contact in WebAssembly. */
 export const Outcome = {
@@ -59,6 +69,7 @@ const SHAPE_COPIES = defineTable({
     /** The radius round the core of a sphere or a capsule. */
     rounding: f32(),
     halfHeight: f32(),
+    /** Of a capsule, a cylinder or a cone: the lower radius of the core, its half height and its upper radius. */
     halfExtents: f32(4),
     centroid: f32(4),
     innerRadius: f32(),
@@ -213,7 +224,7 @@ const ANCHORS = defineTable({
   role: "cache",
   packed: true,
   columns: {
-    /** From A to B, in A's frame. */
+    /** From A to B, in A's frame. A curved pair with no point keeps its last axis here. */
     normal: f32(4),
     /** On B's core, in B's frame. */
     x: lanes,

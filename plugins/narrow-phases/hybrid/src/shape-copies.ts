@@ -31,6 +31,9 @@ function kindOf(shape: Geometry): number {
       return shape.innerRadius < SINGLE_PRECISION_REACH ? Kind.box : Kind.other;
     case "hull":
       return precise && shape.vertices.length <= 3 * MOST_VERTICES ? Kind.hull : Kind.other;
+    case "cylinder":
+    case "cone":
+      return precise ? Kind.revolved : Kind.other;
     case "plane":
       return Kind.plane;
     case "mesh":
@@ -104,6 +107,10 @@ export class ShapeCopies {
     columns.lever[at] = leverOf(shape);
     columns.centroid.set(shape.centroid, at);
     if (shape.type === "capsule") columns.halfHeight[at] = shape.halfHeight;
+    if (shape.type === "capsule" || shape.type === "cylinder" || shape.type === "cone") {
+      const lower = shape.radius - shape.rounding;
+      columns.halfExtents.set([lower, shape.halfHeight, shape.type === "cone" ? 0 : lower], at);
+    }
     if (shape.type === "box") columns.halfExtents.set(shape.halfExtents, at);
     if (kind !== Kind.other && (shape.type === "box" || shape.type === "hull")) this.polyhedra.add(row, shape);
     if (shape.type === "mesh" || shape.type === "heightfield") {

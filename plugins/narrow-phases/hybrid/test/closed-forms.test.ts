@@ -7,11 +7,11 @@ import {
   compose,
   createRandom,
   distance,
+  expectPatch,
   fixed,
   hullBox,
   leastSeparation,
   length,
-  type Manifold,
   range,
   rotate,
   run,
@@ -19,7 +19,6 @@ import {
   stepManifolds,
   touch,
   turn,
-  type V,
   worldOf,
 } from "./support.js";
 
@@ -30,16 +29,6 @@ const SOLIDS = [
   ["box", box],
   ["hull", hullBox],
 ] as const;
-
-function expectPatch(found: Manifold[], normal: V, points: V[], separation: number, tolerance = 2e-4): void {
-  expect(found).toHaveLength(1);
-  expect(distance(found[0].normal, normal)).toBeLessThan(1e-4);
-  expect(found[0].points).toHaveLength(points.length);
-  for (const point of points) {
-    expect(Math.min(...found[0].points.map((own) => distance(own, point)))).toBeLessThan(tolerance);
-  }
-  for (const own of found[0].separations) expect(Math.abs(own - separation)).toBeLessThan(tolerance);
-}
 
 describe("spheres and capsules", () => {
   it("meet on the line of their centres", () => {

@@ -30,12 +30,15 @@ const DEPTH = 1.1e-3;
 /** How far a shape reaches along a direction: exact, and from its description alone. */
 function reach({ shape, position, rotation }: Placed, direction: number[]): number {
   const local = rotate([-rotation[0], -rotation[1], -rotation[2], rotation[3]], direction);
-  const own =
-    shape.type === "hull"
-      ? Math.max(...shape.points.map((point) => dot(point, local)))
-      : shape.type === "box"
-        ? dot(shape.halfExtents, local.map(Math.abs))
-        : shape.radius + (shape.halfHeight ?? 0) * Math.abs(local[1]);
+  const [along, across] = [local[1] * shape.halfHeight, Math.hypot(local[0], local[2]) * shape.radius];
+  const own = {
+    hull: () => Math.max(...shape.points.map((point) => dot(point, local))),
+    box: () => dot(shape.halfExtents, local.map(Math.abs)),
+    sphere: () => shape.radius,
+    capsule: () => shape.radius + Math.abs(along),
+    cylinder: () => across + Math.abs(along),
+    cone: () => Math.max(along, across - along),
+  }[shape.type]();
   return own + dot(position, direction);
 }
 

@@ -6,6 +6,7 @@ import {
   box,
   capsule,
   createRandom,
+  cylinder,
   distance,
   fixed,
   gridMesh,
@@ -24,7 +25,6 @@ import {
 const Z = [0, 0, 1];
 const EXACT = { narrowPhase: { use: "hybrid", recycle: false } };
 const floor = fixed(box(10, 0.5, 10), [0, -0.5, 0]);
-const cylinder = { type: "cylinder", radius: 0.25, halfHeight: 0.3 };
 
 /** The greatest distance between the last body with recycling and without, and how far it went. */
 function compare(bodies, steps: number) {
@@ -40,7 +40,7 @@ function compare(bodies, steps: number) {
 describe("recycling changes nothing for", () => {
   const slope = turn(Z, -0.005);
   const grounds = { box: box(10, 0.5, 10), hull: hullBox(10, 0.5, 10), mesh: gridMesh(10, 1, () => 0.5) };
-  const rollers = [sphere(0.25), capsule(0.25, 0.3), cylinder];
+  const rollers = [sphere(0.25), capsule(0.25, 0.3), cylinder(0.25, 0.3)];
 
   it.each(Object.keys(grounds).flatMap((ground) => rollers.map((shape) => [shape.type, ground, shape])))(
     "a %s that starts to roll down a barely sloping %s",
@@ -92,9 +92,9 @@ it.each(Object.keys(randomShapes))(
 describe("a pile on a mesh", () => {
   function pile() {
     const random = createRandom(3);
-    const kinds = [...Object.values(randomShapes), () => cylinder];
+    const kinds = Object.values(randomShapes);
     const falling = range(40).map((i) =>
-      body(kinds[i % 5](random), [(i % 3) - 1, 1 + 0.4 * i, (i % 2) - 0.5], { rotation: random.rotation() }),
+      body(kinds[i % kinds.length](random), [(i % 3) - 1, 1 + 0.4 * i, (i % 2) - 0.5], { rotation: random.rotation() }),
     );
     return worldOf([
       fixed(

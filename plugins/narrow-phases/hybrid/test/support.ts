@@ -1,5 +1,6 @@
 import { MANIFOLD_STRIDE, NONE, STATE } from "@trunnion/core";
 import { createWorld } from "trunnion";
+import { expect } from "vitest";
 
 export type V = number[];
 
@@ -42,6 +43,8 @@ export type Random = ReturnType<typeof createRandom>;
 
 export const sphere = (radius: number) => ({ type: "sphere", radius });
 export const capsule = (radius: number, halfHeight: number) => ({ type: "capsule", radius, halfHeight });
+export const cylinder = (radius: number, halfHeight: number) => ({ type: "cylinder", radius, halfHeight });
+export const cone = (radius: number, halfHeight: number) => ({ type: "cone", radius, halfHeight });
 export const box = (x: number, y = x, z = x) => ({ type: "box", halfExtents: [x, y, z] });
 export const hullBox = (x: number, y = x, z = x) => ({
   type: "hull",
@@ -53,6 +56,8 @@ export const randomShapes = {
   sphere: (random: Random) => sphere(random.between(0.2, 0.5)),
   capsule: (random: Random) => capsule(random.between(0.1, 0.3), random.between(0.1, 0.5)),
   box: (random: Random) => box(random.between(0.15, 0.5), random.between(0.15, 0.5), random.between(0.15, 0.5)),
+  cylinder: (random: Random) => cylinder(random.between(0.15, 0.5), random.between(0.1, 0.5)),
+  cone: (random: Random) => cone(random.between(0.25, 0.5), random.between(0.25, 0.5)),
   hull(random: Random) {
     const radii = range(3).map(() => random.between(0.25, 0.5));
     const center = times(random.direction(), 0.1);
@@ -136,6 +141,16 @@ export function stepManifolds(world): Manifold[][] {
 }
 
 export const leastSeparation = (manifolds: Manifold[]): number => Math.min(...manifolds.flatMap((m) => m.separations));
+
+export function expectPatch(found: Manifold[], normal: V, points: V[], separation: number, tolerance = 2e-4): void {
+  expect(found).toHaveLength(1);
+  expect(distance(found[0].normal, normal)).toBeLessThan(1e-4);
+  expect(found[0].points).toHaveLength(points.length);
+  for (const point of points) {
+    expect(Math.min(...found[0].points.map((own) => distance(own, point)))).toBeLessThan(tolerance);
+  }
+  for (const own of found[0].separations) expect(Math.abs(own - separation)).toBeLessThan(tolerance);
+}
 
 export interface Placed {
   shape;

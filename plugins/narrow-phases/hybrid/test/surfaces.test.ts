@@ -4,6 +4,7 @@ import {
   box,
   capsule,
   createRandom,
+  cylinder,
   distance,
   fixed,
   gridMesh,
@@ -23,7 +24,7 @@ import {
 const ORIGIN = [0, 0, 0];
 const UP = [0, 1, 0];
 const ALONG_X = turn([0, 0, 1], Math.PI / 2);
-const SHAPES = [sphere(0.25), capsule(0.25, 0.4), box(0.25), hullBox(0.25)];
+const SHAPES = [sphere(0.25), capsule(0.25, 0.4), box(0.25), hullBox(0.25), cylinder(0.25, 0.4)];
 const CASES = Number(process.env.CASES ?? 60);
 
 const hills = (x: number, z: number): number => 0.5 * Math.sin(0.9 * x) * Math.cos(0.7 * z);
