@@ -209,8 +209,10 @@ export class Searches {
     const at = 7 * collider;
     trial.triangle = NONE;
     switch (this.test) {
-      case "ray":
-        return this.tests().raycast(shape, pose, at, probe, reach, trial);
+      case "ray": {
+        const triangles = shape.concave ? kernel.candidates.trianglesOf(shapeRow[collider]) : undefined;
+        return this.tests().raycast(shape, pose, at, probe, reach, trial, triangles);
+      }
       case "point":
         return this.tests().closestPoint(shape, pose, at, probe.origin, reach, trial);
       case "sweep":

@@ -1,7 +1,7 @@
 import { defineTable, u8 } from "../memory/layout.js";
 import { append, defineRowList, type RowList } from "../memory/rows.js";
 import type { TableOf, Tables } from "../memory/table.js";
-import { type Candidates, Layer, type Probe, type Query, type Visit } from "../slots/query.js";
+import { type Candidates, Layer, type Probe, type Query, type TriangleCuller, type Visit } from "../slots/query.js";
 import { ColliderFlag } from "../state/colliders.js";
 import type { State } from "../state/state.js";
 
@@ -55,6 +55,11 @@ export class QueryGate implements Candidates {
 
   near(point: Float64Array, maxDistance: number, layers: number, visit: Visit): void {
     this.begin(maxDistance, layers, visit).near(point, maxDistance, layers, this.sift);
+  }
+
+  /** For the `visit` of a `cast`. */
+  trianglesOf(shape: number): TriangleCuller | undefined {
+    return this.informed?.trianglesOf?.(shape);
   }
 
   private readonly sift: Visit = (collider) => {

@@ -3,7 +3,7 @@ import { token } from "../di.js";
 import type { ShapeDescription, SurfaceMaterial } from "../input/descriptions.js";
 import type { Tensor } from "../math/tensor.js";
 import type { Vec3 } from "../math/vector.js";
-import type { Probe } from "./query.js";
+import type { Probe, TriangleCuller } from "./query.js";
 
 /** A checked description of a shape that shares no array with its giver. Bulk numbers are in typed arrays. */
 export type ShapeSource = { readonly type: string } & Readonly<Record<string, unknown>>;
@@ -68,8 +68,16 @@ export class Hit {
  * if they find something within `maxDistance`, that distance included, and otherwise leave it alone.
  */
 export interface ShapeTests {
-  /** A ray that starts inside a convex shape hits it at 0. */
-  raycast(shape: Shape, poses: Float64Array, at: number, ray: Probe, maxDistance: number, hit: Hit): boolean;
+  /** A ray that starts inside a convex shape hits it at 0. `triangles` changes no answer, but may move `poses`. */
+  raycast(
+    shape: Shape,
+    poses: Float64Array,
+    at: number,
+    ray: Probe,
+    maxDistance: number,
+    hit: Hit,
+    triangles?: TriangleCuller,
+  ): boolean;
   /** The nearest point of the shape. A point inside a convex shape is its own nearest. */
   closestPoint(
     shape: Shape,

@@ -16,6 +16,15 @@ export class Probe {
   readonly extent = new Float64Array(3);
 }
 
+/** Culls the triangles of one mesh or heightfield for a ray. */
+export interface TriangleCuller {
+  /**
+   * Takes the ray in the shape's own frame, and visits the number of every triangle that it may hit within the distance
+   * last returned by `visit`. May move tables.
+   */
+  cast(origin: Float64Array, direction: Float64Array, maxDistance: number, visit: Visit): void;
+}
+
 /**
  * Culls colliders by their fat boxes (`state.colliders.columns.box`). Exact tests are the kernel's, so the choice of
  * query never changes an answer, and its tables are `scratch`.
@@ -36,10 +45,15 @@ export interface Query {
   overlap(box: Float64Array, layers: number, visit: Visit): void;
   /** Searches round a point. */
   near(point: Float64Array, maxDistance: number, layers: number, visit: Visit): void;
+  /**
+   * A faster way through the concave shape in a row of the library than its own tree. The kernel uses it at once, within
+   * the `visit` of a `cast`, so a query that has it must allow for tables that move there.
+   */
+  trianglesOf?(shape: number): TriangleCuller;
 }
 
 /** The searches of a {@link Query}. */
-export type Candidates = Omit<Query, "update">;
+export type Candidates = Omit<Query, "update" | "trianglesOf">;
 
 /** The world's query, always up to date, and giving only the layers that were asked for. */
 export const CANDIDATES = token<Candidates>("candidates");

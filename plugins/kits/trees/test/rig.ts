@@ -9,6 +9,7 @@ import {
   OPTIONS,
   PAIRS,
   Probe,
+  SHAPE_LIBRARY,
   STATE,
   State,
   TABLES,
@@ -47,6 +48,7 @@ export class Rig {
   constructor(plugin, options = {}) {
     const services = container.createChildContainer();
     services.registerInstance(STATE, this.state);
+    services.registerInstance(SHAPE_LIBRARY, { rows: [], version: 0 });
     services.registerInstance(TABLES, new TableScope(this.store, plugin.name));
     services.registerInstance(OPTIONS, parseOptions(plugin.options ?? {}, options, "options"));
     this.plugin = services.resolve(plugin.useClass);

@@ -1,4 +1,4 @@
 export { updateForest } from "@trunnion/trees/forest";
 export { bindTable } from "layout";
-export { firstAlong, firstNear, nextAlong, nextNear } from "./nearest";
+export { firstAlong, firstBelow, firstNear, nextAlong, nextBelow, nextNear } from "./nearest";
 export { overlap } from "./overlap";

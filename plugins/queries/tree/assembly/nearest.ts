@@ -49,7 +49,7 @@ let height: i32 = 0;
 
 /* @inline */ function pushRoot(layer: i32, layers: i32): void {
   if (!(layers & layer) || nodeAt(rootOf(layer)).size === 0) return;
-  pending.setNode(height, changetype<i32>(nodeAt(TOP)));
+  pending.setNode(height, TOP);
   pending.setKey(height++, layer);
 }
 
@@ -57,8 +57,8 @@ let height: i32 = 0;
  * Pushes the lanes of a node that are not `missed`, the nearest last, and returns how many. Floats that are not
  * negative sort as integers, so a key is a distance with the lane in its two lowest bits, and -1 for a miss.
  */
-/* @inline */ function pushInOrder(at: i32, node: Node, distances: v128, missed: v128): i32 {
-  const unwanted = v128.or(missed, i32x4.eq(node.children, i32x4.splat(EMPTY)));
+/* @inline */ function pushInOrder(at: i32, row: i32, distances: v128, missed: v128): i32 {
+  const unwanted = v128.or(missed, i32x4.eq(nodeAt(row).children, i32x4.splat(EMPTY)));
   let keys = v128.or(v128.or(i32x4.shl(i32x4.shr_u(distances, 2), 2), i32x4(0, 1, 2, 3)), unwanted);
   // A sorting network: branches on distances would often be mispredicted.
   let others = v128.shuffle<i32>(keys, keys, 1, 0, 3, 2);
@@ -68,32 +68,33 @@ let height: i32 = 0;
   others = v128.shuffle<i32>(keys, keys, 0, 2, 1, 3);
   keys = v128.shuffle<i32>(i32x4.max_s(keys, others), i32x4.min_s(keys, others), 0, 1, 6, 7);
   v128.store(pending.keyAt(at), keys);
-  v128.store(pending.nodeAt(at), i32x4.splat(changetype<i32>(node)));
+  v128.store(pending.nodeAt(at), i32x4.splat(row));
   return 4 - popcnt(i32x4.bitmask(unwanted));
 }
 
 /** The slab test. Along a face it gives zero times infinity, which `max4` and `min4` ignore as a second argument. */
-/* @inline */ function pushAlong(at: i32, node: Node, reach: f32): i32 {
-  const base = changetype<usize>(node);
+/* @inline */ function pushAlong(at: i32, row: i32, reach: f32): i32 {
+  const base = changetype<usize>(nodeAt(row));
   let enter = max4(splat(0), (v128.load(base + entryX) - frontX) * inverseX);
   enter = max4(enter, (v128.load(base + entryY) - frontY) * inverseY);
   enter = max4(enter, (v128.load(base + entryZ) - frontZ) * inverseZ) * splat(SHORTEN);
   let exit = min4(splat(reach), (v128.load(base + (entryX ^ OPPOSITE)) - backX) * inverseX);
   exit = min4(exit, (v128.load(base + (entryY ^ OPPOSITE)) - backY) * inverseY);
   exit = min4(exit, (v128.load(base + (entryZ ^ OPPOSITE)) - backZ) * inverseZ);
-  return pushInOrder(at, node, enter, f32x4.gt(enter, exit));
+  return pushInOrder(at, row, enter, f32x4.gt(enter, exit));
 }
 
-/* @inline */ function pushNear(at: i32, node: Node, reach: f32): i32 {
+/* @inline */ function pushNear(at: i32, row: i32, reach: f32): i32 {
+  const node = nodeAt(row);
   const x = max4(max4(splat(0), node.lowX - frontX), backX - node.highX);
   const y = max4(max4(splat(0), node.lowY - frontY), backY - node.highY);
   const z = max4(max4(splat(0), node.lowZ - frontZ), backZ - node.highZ);
   const distances = f32x4.sqrt(x * x + y * y + z * z) * splat(SHORTEN);
-  return pushInOrder(at, node, distances, f32x4.gt(distances, splat(reach)));
+  return pushInOrder(at, row, distances, f32x4.gt(distances, splat(reach)));
 }
 
 /* @inline */ function pendingChild(at: i32): i32 {
-  return changetype<Node>(pending.node(at)).child(pending.key(at) & 3);
+  return nodeAt(pending.node(at)).child(pending.key(at) & 3);
 }
 
 /** Opens nodes until a leaf within `reach` is on top of the stack, and returns its collider. */
@@ -108,14 +109,14 @@ let height: i32 = 0;
       return ~child;
     }
     if (!along) {
-      at += pushNear(at, nodeAt(child), reach);
+      at += pushNear(at, child, reach);
       continue;
     }
     // Each node waits for the one before, so opening the next in line as well is nearly free. A ray mostly needs it.
     if (at > 0 && (pendingChild(at - 1) > 0) & (pending.key(at - 1) <= greatestKey)) {
-      at += pushAlong(at - 1, nodeAt(pendingChild(at - 1)), reach) - 1;
+      at += pushAlong(at - 1, pendingChild(at - 1), reach) - 1;
     }
-    at += pushAlong(at, nodeAt(child), reach);
+    at += pushAlong(at, child, reach);
   }
   return NONE;
 }
@@ -136,7 +137,7 @@ export function nextNear(): i32 {
   return min4(max4(vectorAt(search.originAt(0), 0), splat(-FURTHEST)), splat(FURTHEST));
 }
 
-export function firstAlong(layers: i32): i32 {
+/* @inline */ function startAlong(layers: i32): void {
   const origin = originOfSearch();
   const extent = vectorAt(search.extentAt(0), 0);
   const inverse = splat(1) / vectorAt(search.directionAt(0), 1);
@@ -149,6 +150,20 @@ export function firstAlong(layers: i32): i32 {
   entryZ = offsetof<Node>("lowZ") ^ (OPPOSITE * ((backwards >> 2) & 1));
   const lead = v128.or(extent + (f32x4.abs(origin) + extent) * splat(WIDEN), v128.and(inverse, splat(-0.0)));
   start(layers, origin + lead, origin - lead);
+}
+
+export function firstAlong(layers: i32): i32 {
+  startAlong(layers);
+  return nextAlong();
+}
+
+export function firstBelow(row: i32): i32 {
+  startAlong(0);
+  return nextBelow(row);
+}
+
+export function nextBelow(row: i32): i32 {
+  height += pushAlong(height, row, search.reach(0));
   return nextAlong();
 }
 

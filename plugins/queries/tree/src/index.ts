@@ -2,36 +2,27 @@
  * The query `tree`.
  * @module tree-query
  */
-import type { Probe, Query, RowList, SlotPlugin, State, TableOf, Tables, Visit } from "@trunnion/core";
-import { defineQuery, inject, injectable, NONE, STATE, TABLES } from "@trunnion/core";
-import { defineModule, type SimdInstance } from "@trunnion/simd";
+import type {
+  Probe,
+  Query,
+  RowList,
+  ShapeLibrary,
+  SlotPlugin,
+  State,
+  TableOf,
+  Tables,
+  TriangleCuller,
+  Visit,
+} from "@trunnion/core";
+import { defineQuery, inject, injectable, NONE, SHAPE_LIBRARY, STATE, TABLES } from "@trunnion/core";
+import type { SimdInstance } from "@trunnion/simd";
 import { createForest, type ForestTables, listChanges } from "@trunnion/trees";
 import { layout } from "./layout.js";
-import { WASM } from "./wasm.gen.js";
-
-type Xyz = [x: number, y: number, z: number];
-
-/** A search by distance gives one collider at each call, or `NONE` when no more are within its reach. */
-interface Exports {
-  updateForest(): void;
-  firstAlong(layers: number): number;
-  nextAlong(): number;
-  firstNear(layers: number): number;
-  nextNear(): number;
-  /** Fills `found`, and returns its length. */
-  overlap(...search: [...low: Xyz, ...high: Xyz, layers: number]): number;
-}
-
-const instantiate = defineModule<typeof layout.tables, Exports>(WASM, layout);
+import { aim, type Exports, instantiate } from "./module.js";
+import { SurfaceTrees } from "./surface-trees.js";
 
 /** The stack holds disjoint subtrees, so no more than there are leaves, besides two roots and one store of four lanes. */
 const STACK_SPARE = 6;
-
-function copy(from: Float64Array, to: Float32Array): void {
-  to[0] = from[0];
-  to[1] = from[1];
-  to[2] = from[2];
-}
 
 @injectable()
 class TreeQuery implements Query {
@@ -39,42 +30,52 @@ class TreeQuery implements Query {
   private readonly pending: TableOf<typeof layout.tables.pending>;
   private readonly found: RowList;
   private readonly search: TableOf<typeof layout.tables.search>;
+  private readonly surfaces: SurfaceTrees;
   /** Started by the first update, so that a world that never searches does not pay for it. */
   private module: SimdInstance<Exports> | undefined = undefined;
 
   constructor(
     @inject(TABLES) private readonly tables: Tables,
     @inject(STATE) state: State,
+    @inject(SHAPE_LIBRARY) library: ShapeLibrary,
   ) {
     this.forest = createForest(tables, state);
     this.pending = tables.create(layout.tables.pending);
     this.found = tables.create(layout.tables.found);
     this.search = tables.create(layout.tables.search);
     this.search.push();
+    const { forest, pending, found, search } = this;
+    this.surfaces = new SurfaceTrees(tables, library, { ...forest, pending, found, search });
   }
 
   update(changed: RowList): void {
     const { forest, pending, found, search } = this;
     this.module ??= instantiate(this.tables, { ...forest, pending, found, search });
     listChanges(forest, changed);
-    pending.reserve(forest.leaves.count + STACK_SPARE);
+    // A table that moves keeps only the rows that it counts.
+    pending.resize(forest.leaves.count + STACK_SPARE);
     found.reserve(forest.leaves.count + 1);
     this.module.calls.updateForest();
   }
 
   cast(probe: Probe, maxDistance: number, layers: number, visit: Visit): void {
-    if (!this.module) return;
-    const { calls } = this.module;
-    const { origin, direction, extent, reach } = this.search.columns;
-    copy(probe.origin, origin);
-    copy(probe.direction, direction);
-    copy(probe.extent, extent);
-    reach[0] = maxDistance;
-    for (let collider = calls.firstAlong(layers); collider !== NONE; collider = calls.nextAlong()) {
+    const { module } = this;
+    if (!module) return;
+    const { columns } = this.search;
+    aim(probe.origin, columns.origin);
+    aim(probe.direction, columns.direction);
+    aim(probe.extent, columns.extent);
+    columns.reach[0] = maxDistance;
+    // A visit may move the tables through `trianglesOf`, so nothing of them is kept across it.
+    for (let collider = module.calls.firstAlong(layers); collider !== NONE; collider = module.calls.nextAlong()) {
       const wanted = visit(collider);
       if (wanted < 0) return;
-      reach[0] = wanted;
+      columns.reach[0] = wanted;
     }
+  }
+
+  trianglesOf(shape: number): TriangleCuller {
+    return this.surfaces.choose(shape);
   }
 
   overlap(box: Float64Array, layers: number, visit: Visit): void {
@@ -88,7 +89,7 @@ class TreeQuery implements Query {
     if (!this.module) return;
     const { calls } = this.module;
     const { origin, reach } = this.search.columns;
-    copy(point, origin);
+    aim(point, origin);
     reach[0] = maxDistance;
     for (let collider = calls.firstNear(layers); collider !== NONE; collider = calls.nextNear()) {
       const wanted = visit(collider);

@@ -1,4 +1,4 @@
-import { NONE } from "@trunnion/core";
+import { NONE, type TriangleCuller } from "@trunnion/core";
 import type { Surface } from "../geometry.js";
 import { NearestOnTriangle } from "../nearest-on-triangle.js";
 import { type TreeSurface, unitNormal } from "../surface/tree-surface.js";
@@ -14,14 +14,18 @@ export class SurfaceTests {
   private readonly direction = new Float64Array(3);
   private readonly noExtent = new Float64Array(3);
   private readonly corners = new Float64Array(9);
+  /** Of the best triangle so far. */
   private readonly normal = new Float64Array(3);
   private readonly nearest = new NearestOnTriangle();
   /** The axis along which the ray runs most. */
   private major = 0;
+  /** How far the ray goes along each of the next two axes, for a unit along that one. */
+  private shearX = Number.NaN;
+  private shearY = Number.NaN;
 
   constructor(private readonly query: LocalQuery) {}
 
-  ray(surface: Surface): boolean {
+  ray(surface: Surface, triangles: TriangleCuller | undefined): boolean {
     const { query, origin, direction, normal } = this;
     this.begin(surface, origin);
     direction[0] = query.dx;
@@ -29,7 +33,11 @@ export class SurfaceTests {
     direction[2] = query.dz;
     this.major = Math.abs(query.dx) > Math.abs(query.dy) ? 0 : 1;
     if (Math.abs(query.dz) > Math.abs(direction[this.major])) this.major = 2;
-    surface.cast(origin, direction, this.noExtent, query.distance, this.visitRay);
+    const k = this.major;
+    this.shearX = direction[k === 2 ? 0 : k + 1] / direction[k];
+    this.shearY = direction[k === 0 ? 2 : k - 1] / direction[k];
+    if (triangles) triangles.cast(origin, direction, query.distance, this.visitRay);
+    else surface.cast(origin, direction, this.noExtent, query.distance, this.visitRay);
     if (!this.end()) return false;
     const side = normal[0] * query.dx + normal[1] * query.dy + normal[2] * query.dz > 0 ? -1 : 1;
     return query.found(query.distance, side * normal[0], side * normal[1], side * normal[2]);
@@ -50,15 +58,10 @@ export class SurfaceTests {
     point[2] = this.query.z;
   }
 
-  /** Leaves the normal of the triangle that was found, and lets go of the surface, which may be large. */
+  /** Lets go of the surface, which may be large, and tells whether a triangle was found. */
   private end(): boolean {
-    const found = this.query.triangle !== NONE;
-    if (found) {
-      this.surface?.corners(this.query.triangle, this.corners);
-      unitNormal(this.corners, this.normal);
-    }
     this.surface = undefined;
-    return found;
+    return this.query.triangle !== NONE;
   }
 
   private improves(distance: number, triangle: number): boolean {
@@ -73,12 +76,10 @@ export class SurfaceTests {
    * same number, with opposite signs, for the edge that they share, so no ray passes between them.
    */
   private readonly visitRay = (triangle: number): number => {
-    const { query, corners, origin, direction, major: k } = this;
+    const { query, corners, origin, direction, major: k, shearX, shearY } = this;
     this.surface?.corners(triangle, corners);
     const i = k === 2 ? 0 : k + 1;
     const j = i === 2 ? 0 : i + 1;
-    const shearX = direction[i] / direction[k];
-    const shearY = direction[j] / direction[k];
     const az = corners[k] - origin[k];
     const bz = corners[3 + k] - origin[k];
     const cz = corners[6 + k] - origin[k];
@@ -97,6 +98,7 @@ export class SurfaceTests {
     if (t >= 0 && t < Infinity && this.improves(t, triangle)) {
       query.distance = Math.abs(t);
       query.triangle = triangle;
+      unitNormal(corners, this.normal);
     }
     return query.distance;
   };
@@ -110,6 +112,7 @@ export class SurfaceTests {
     if (this.improves(distance, triangle)) {
       query.found(distance, query.x - nearest.point[0], query.y - nearest.point[1], query.z - nearest.point[2]);
       query.triangle = triangle;
+      unitNormal(corners, this.normal);
     }
     return query.distance;
   };
