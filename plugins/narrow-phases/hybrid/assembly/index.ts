@@ -2,7 +2,9 @@
 import { splat } from "@trunnion/simd/lanes";
 import { axisY, lesser, rotate } from "@trunnion/simd/xyz";
 import {
+  AWAKE,
   activeContacts,
+  bodies,
   ContactFlag,
   colliders,
   contacts,
@@ -19,6 +21,7 @@ import {
 import { isRevolved } from "./convex";
 import { locate, locateOrigin } from "./frame";
 import { clearContact, renamePoints, writePatch } from "./manifold";
+import { passesConvex } from "./pass";
 import { collideCapsuleWithPlane, collideConvexWithPlane, collideSphereWithPlane } from "./plane";
 import { collideBoxes, collideHulls } from "./polyhedra";
 import { layOut, MARGIN, Pair, WORKSPACE_BYTES } from "./records";
@@ -92,15 +95,23 @@ export function adopt(contact: i32, recycleDistance: f32): void {
   remember(pair, count, allowanceOf(pair, count));
 }
 
-/** Gives the `Outcome` `done` if a collider surely goes into no triangle of a surface in this step. */
-export function skim(collider: i32, surface: i32, contact: i32): i32 {
+/** Gives the `Outcome` `done` if a moving collider surely does not hit one at rest in this step. */
+export function skim(collider: i32, other: i32, contact: i32): i32 {
   const pair = enter(0, 0);
   pair.contact = contact;
-  pair.flipped = surface > collider;
-  name(pair, surface, collider);
-  const kind = shapes.kind(pair.shapeB);
-  if (kind === Kind.uncopied || shapes.kind(pair.shapeA) === Kind.uncopied) return Outcome.needsShapes;
-  return kind <= Kind.revolved ? skimSurface(pair, kind) : Outcome.needsKit;
+  pair.flipped = other > collider;
+  name(pair, other, collider);
+  const kindA = shapes.kind(pair.shapeA);
+  const kindB = shapes.kind(pair.shapeB);
+  if (isAwake(other) || !isAwake(collider)) return Outcome.needsKit;
+  if (kindA === Kind.uncopied || kindB === Kind.uncopied) return Outcome.needsShapes;
+  if (kindA === Kind.other || kindB > Kind.revolved) return Outcome.needsKit;
+  if (kindA === Kind.surface) return skimSurface(pair);
+  return passesConvex(pair) ? Outcome.done : Outcome.needsKit;
+}
+
+/* @inline */ function isAwake(collider: i32): bool {
+  return (bodies.flags(colliders.body(collider)) & AWAKE) !== 0;
 }
 
 export function wantedBranch(): i32 {

@@ -3,84 +3,16 @@
 // The gap along any fixed direction is a lower bound of the signed distance. Each triangle near B's path is tried along
 // its own normal, then along the contact's normals, which part B from most triangles beyond a ridge, and last along the
 // axes that part it from B at the start and the end of the step.
-import { loadDoubles, splat } from "@trunnion/simd/lanes";
-import {
-  axisY,
-  cross,
-  dot,
-  length,
-  lesser,
-  loadVector,
-  relativeRotation,
-  rotate,
-  scale,
-  subtractPoints,
-  unit,
-  unrotate,
-  vector,
-  wOf,
-  xyz,
-} from "@trunnion/simd/xyz";
-import { AWAKE, bodies, colliders, contacts, Kind, LINEAR_SLOP, manifolds, NONE, Outcome, shapes } from "layout";
+import { splat } from "@trunnion/simd/lanes";
+import { axisY, dot, length, lesser, loadVector, rotate, scale, unit, unrotate, vector, xyz } from "@trunnion/simd/xyz";
+import { contacts, LINEAR_SLOP, manifolds, NONE, Outcome, shapes } from "layout";
 import { reachAlong } from "./convex";
 import { searchFacetAxes } from "./facet-axes";
 import { blurOf, findFacets, flip } from "./facets";
-import { locateAt, ROTATION } from "./frame";
+import { loadPath, Path, reach } from "./path";
 import { Pair, WORKSPACE_BYTES } from "./records";
 import { awayFrom, nearestBetween } from "./segments";
 import { Facet, Terrain } from "./surface-records";
-
-/** B's pose at both ends of the step, in A's axes and from where its body's centre of mass started. */
-@unmanaged
-class Path {
-  start: v128;
-  end: v128;
-  startRotation: v128;
-  endRotation: v128;
-  /** No point of B strays further than this from the chord between its ends (m). */
-  bow: f32;
-  isRound: bool;
-}
-
-/* @inline */ function compose(a: v128, b: v128): v128 {
-  return relativeRotation(a * f32x4(-1, -1, -1, 1), b);
-}
-
-/* @inline */ function loadPath(pair: Pair, path: Path, body: i32): void {
-  locateAt(pair, bodies.previousCenterAt(body));
-  const before = relativeRotation(pair.rotationA, loadDoubles(bodies.previousRotationAt(body)));
-  const after = relativeRotation(pair.rotationA, loadDoubles(bodies.rotationAt(body)));
-  const arm = subtractPoints(colliders.localPoseAt(pair.colliderB), bodies.localCenterAt(body));
-  const local = loadDoubles(colliders.localPoseAt(pair.colliderB) + ROTATION * sizeof<f64>());
-  const travel = subtractPoints(bodies.centerAt(body), bodies.previousCenterAt(body));
-  path.start = rotate(before, arm);
-  path.end = rotate(after, arm) + unrotate(pair.rotationA, travel);
-  path.startRotation = compose(before, local);
-  path.endRotation = compose(after, local);
-  // A normalised lerp is fastest halfway, at 4 tan(angle / 4) for the whole step.
-  const turn = relativeRotation(before, after);
-  const rate = (length(xyz(turn)) * 4) / (abs(wOf(turn)) + 1);
-  let lever = <f32>bodies.lever(body);
-  if (path.isRound && rate > 0) {
-    // Only the distance of the core from the axis counts, and a capsule that rolls has next to none.
-    const axis = unit(xyz(turn));
-    lever = length(cross(axis, arm)) + length(cross(axis, axisY(local))) * shapes.halfHeight(pair.shapeB);
-  }
-  path.bow = (lever * rate * rate) / 6;
-}
-
-/* @inline */ function coreReach(pair: Pair, path: Path, local: v128): f32 {
-  return path.isRound
-    ? abs(f32x4.extract_lane(local, 1)) * shapes.halfHeight(pair.shapeB)
-    : reachAlong(pair.shapeB, local);
-}
-
-/** The furthest that B gets along a unit vector during the step. */
-function reach(pair: Pair, path: Path, direction: v128): f32 {
-  const first = dot(path.start, direction) + coreReach(pair, path, unrotate(path.startRotation, direction));
-  const last = dot(path.end, direction) + coreReach(pair, path, unrotate(path.endRotation, direction));
-  return -lesser(-first, -last) + pair.rounding + path.bow;
-}
 
 function reaches(pair: Pair, path: Path, sign: f32): v128 {
   const x = reach(pair, path, vector(sign, 0, 0));
@@ -143,14 +75,9 @@ function isPartedAtAnEnd(pair: Pair, path: Path, facet: Facet, depth: f32): bool
 }
 
 /** Gives the `Outcome` `done` if B surely stays less deep in every triangle than a resting contact may be. */
-export function skimSurface(pair: Pair, kind: i32): i32 {
-  const body = colliders.body(pair.colliderB);
-  const isAwakeA = bodies.flags(colliders.body(pair.colliderA)) & AWAKE;
-  if (isAwakeA || !(bodies.flags(body) & AWAKE)) return Outcome.needsKit;
+export function skimSurface(pair: Pair): i32 {
   const terrain = changetype<Terrain>(changetype<usize>(pair) + WORKSPACE_BYTES);
-  const path = changetype<Path>(pair.spare);
-  path.isRound = kind <= Kind.capsule;
-  loadPath(pair, path, body);
+  const path = loadPath(pair);
   const outcome = findFacets(pair, terrain, -reaches(pair, path, -1), reaches(pair, path, 1));
   if (outcome !== Outcome.done) return outcome;
   const depth = lesser(<f32>LINEAR_SLOP, shapes.innerRadius(pair.shapeB) * 0.5);

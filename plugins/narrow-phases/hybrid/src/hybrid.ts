@@ -51,7 +51,7 @@ interface Calls {
   listDeferred(): void;
   retry(contact: number, recycleDistance: number): void;
   adopt(contact: number, recycleDistance: number): void;
-  skim(collider: number, surface: number, contact: number): number;
+  skim(collider: number, other: number, contact: number): number;
   wantedBranch(): number;
 }
 
@@ -135,20 +135,19 @@ export class Hybrid implements NarrowPhase {
       : this.kit.timeOfImpact(colliderA, colliderB, target, limit);
   }
 
-  /** Most fast bodies on a surface only run along it, and that is quick to prove. */
+  /** Most fast bodies only pass or run along what is near them, and that is quick to prove. */
   private staysClear(collider: number, other: number): boolean {
     const { copies, module } = this;
     const { shape } = this.state.colliders.columns;
     const own = shape[collider];
-    const surface = shape[other];
-    if (!(this.library.rows[surface] as Shape).concave) return false;
+    const others = shape[other];
     if (this.library.version !== this.readyVersion) this.getReady();
     const contact = this.record.find(collider, other);
     // The answer must not depend on what has been copied so far, which a snapshot does not hold.
     while (true) {
       const outcome = module.calls.skim(collider, other, contact);
-      if (outcome === Outcome.needsShapes) this.require(own, surface);
-      else if (outcome === Outcome.needsBranch) copies.open(surface, module.calls.wantedBranch());
+      if (outcome === Outcome.needsShapes) this.require(own, others);
+      else if (outcome === Outcome.needsBranch) copies.open(others, module.calls.wantedBranch());
       else return outcome === Outcome.done;
     }
   }

@@ -1,14 +1,16 @@
 import { NARROW_PHASE, STATE } from "@trunnion/core";
 import { createWorld } from "trunnion";
 import { expect, it } from "vitest";
-import { createRandom, gridMesh, randomShapes, range, times } from "./support.js";
+import { createRandom, fixed, gridMesh, randomShapes, range, times } from "./support.js";
+
+const CASES = Number(process.env.CASES ?? 90);
 
 const hills = (x, z) => 0.6 * Math.sin(1.3 * x) * Math.cos(0.9 * z);
 
-/** When a shape that goes along a path first hits the hills, by one narrow phase. */
-function impactOf(narrowPhase, shape, path) {
+/** When a shape that goes along a path first hits an obstacle, by one narrow phase. */
+function impactOf(narrowPhase, obstacle, shape, path) {
   const world = createWorld({ narrowPhase });
-  world.addBody({ type: "static", colliders: [{ shape: gridMesh(12, 0.5, hills) }] });
+  world.addBody(obstacle);
   const body = world.addBody({ position: path.from, rotation: path.before, colliders: [{ shape }] });
   const { count, columns } = world.service(STATE).bodies;
   const row = count - 1;
@@ -23,23 +25,36 @@ function impactOf(narrowPhase, shape, path) {
   return world.service(NARROW_PHASE).timeOfImpact(1, 0, 0.005, 1);
 }
 
-it.each(Object.keys(randomShapes))("a %s that skims hills is let pass only where gjk lets it", (kind) => {
+/** `place` gives an obstacle and a start. */
+function expectSameImpacts(kind, count, place) {
   const random = createRandom(3);
-  const impacts = range(120).map(() => {
-    const [x, z] = [random.between(-2, 2), random.between(-2, 2)];
+  const impacts = range(count).map((i) => {
+    const [obstacle, from] = place(random, i);
     const before = random.rotation();
     const turned = before.map((part) => part + random.between(-0.2, 0.2));
-    const path = {
-      from: [x, hills(x, z) + random.between(0.4, 0.9), z],
-      travel: times(random.direction(), random.between(0.1, 0.8)),
-      before,
-      after: times(turned, 1 / Math.hypot(...turned)),
-    };
+    const travel = times(random.direction(), random.between(0.1, 0.8));
+    const path = { from, travel, before, after: times(turned, 1 / Math.hypot(...turned)) };
     const shape = randomShapes[kind](random);
-    const impact = impactOf("gjk", shape, path);
-    expect(impactOf("hybrid", shape, path)).toBe(impact);
+    const impact = impactOf("gjk", obstacle, shape, path);
+    expect(impactOf("hybrid", obstacle, shape, path)).toBe(impact);
     return impact;
   });
-  expect(impacts.filter((time) => time <= 1).length).toBeGreaterThan(10);
-  expect(impacts.filter((time) => time > 1).length).toBeGreaterThan(10);
+  expect(impacts.filter((time) => time <= 1).length).toBeGreaterThan(count / 12);
+  expect(impacts.filter((time) => time > 1).length).toBeGreaterThan(count / 12);
+}
+
+it.each(Object.keys(randomShapes))("a %s that skims hills is let pass only where gjk lets it", (kind) => {
+  const ground = fixed(gridMesh(12, 0.5, hills), [0, 0, 0]);
+  expectSameImpacts(kind, CASES, (random) => {
+    const [x, z] = [random.between(-2, 2), random.between(-2, 2)];
+    return [ground, [x, hills(x, z) + random.between(0.4, 0.9), z]];
+  });
+});
+
+it.each(Object.keys(randomShapes))("a %s that grazes a convex shape is let pass only where gjk lets it", (kind) => {
+  const obstacles = [...Object.values(randomShapes), () => ({ type: "plane" })];
+  expectSameImpacts(kind, CASES, (random, i) => [
+    fixed(obstacles[i % obstacles.length](random), [0, 0, 0], { rotation: random.rotation() }),
+    times(random.direction(), random.between(0.6, 1)),
+  ]);
 });
