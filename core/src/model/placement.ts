@@ -17,7 +17,8 @@ const FARTHEST = 4 * LIMITS.distance;
 /** Moving a number outwards by this share of itself makes up for rounding it to 32 bits. */
 const ROUNDING = 1.2e-7;
 
-const clamp = (x: number): number => Math.max(-FARTHEST, Math.min(FARTHEST, x));
+/** A comparison that always goes one way is quicker than `Math.min` and `max`. */
+const clamp = (x: number): number => (Math.abs(x) > FARTHEST ? Math.sign(x) * FARTHEST : x);
 
 /** Keeps the colliders' poses and fat boxes in step with their bodies. Any of its calls may move tables. */
 export class Placement {
@@ -112,10 +113,13 @@ export class Placement {
     const at = Box.stride * collider;
     let room = Infinity;
     for (let axis = 0; axis < 3; axis++) {
-      room = Math.min(room, tight[axis] - box[at + Box.min + axis], box[at + Box.max + axis] - tight[3 + axis]);
+      const below = tight[axis] - box[at + Box.min + axis];
+      const above = box[at + Box.max + axis] - tight[3 + axis];
+      if (below < CLEARANCE || above < CLEARANCE) return false;
+      room = Math.min(room, below, above);
     }
-    slack[collider] = Math.max(room - CLEARANCE, 0);
-    return room >= CLEARANCE;
+    slack[collider] = room - CLEARANCE;
+    return true;
   }
 
   private enclose(collider: number): void {

@@ -53,8 +53,10 @@ export interface Dynamics {
   /**
    * Ends a substep of length `h`: turns each moving body by its rotation vector, which becomes zero, and applies the
    * gyroscopic torque. Kinetic energy is kept, and so is the angular momentum of a body that turns at its own spin.
+   * A solver that does not look at movers from `constrained` on may pass `last: false` for all but its last substep.
+   * Their turns may then be saved up.
    */
-  turn(h: number): void;
+  turn(h: number, last?: boolean): void;
   /** Works out `inverseInertia` of the constrained movers from their present `rotation`. */
   updateInertia(): void;
 }

@@ -6,7 +6,7 @@ import type { Integrator, Motion } from "../slots/integrator.js";
 import type { Dynamics, ForceSource } from "../slots/solver.js";
 import { BodyFlag } from "../state/bodies.js";
 import type { State } from "../state/state.js";
-import { SteadyKick } from "./steady-kick.js";
+import { accelerateSteadily, SteadyKick } from "./steady-kick.js";
 import { Turner } from "./turn.js";
 
 /** The smooth forces on the movers, as a motion for the integrator. */
@@ -16,6 +16,8 @@ class MoverMotion implements Motion {
   /** From gravity and applied forces. */
   steady: Float64Array = new Float64Array(0);
   h = 0;
+  /** The substep for which the rates of damping were worked out in this step. */
+  rated = Number.NaN;
   sources: readonly ForceSource[] = [];
   extra: ForceSource | undefined;
   readonly damped: number[] = [];
@@ -27,21 +29,38 @@ class MoverMotion implements Motion {
 
   constructor(private readonly state: State) {}
 
+  /** Whether each coordinate's acceleration depends on nothing but its own velocity. */
   get isSteady(): boolean {
-    return this.damped.length + this.torqued.length + this.sources.length === 0;
+    return this.torqued.length + this.sources.length === 0;
+  }
+
+  get isTorqueFree(): boolean {
+    return this.isSteady && this.damped.length === 0;
+  }
+
+  /** The linear and the angular rate of damping of each mover in a substep of `h`, unless none has any. */
+  ratesOf(h: number): Float64Array | undefined {
+    const { damped } = this;
+    if (damped.length === 0) return undefined;
+    const rates = this.scratch.float64("rates", this.steady.length / 3);
+    if (h === this.rated) return rates;
+    const { body } = this.state.movers.columns;
+    const { damping } = this.state.bodies.columns;
+    rates.fill(0);
+    for (let i = 0; i < damped.length; i++) {
+      const mover = damped[i];
+      // Capped at 1/h, damping can stop a body within a substep but never reverse it.
+      rates[2 * mover] = Math.min(damping[2 * body[mover]], 1 / h);
+      rates[2 * mover + 1] = Math.min(damping[2 * body[mover] + 1], 1 / h);
+    }
+    this.rated = h;
+    return rates;
   }
 
   accelerate(out: Float64Array): void {
     const { body } = this.state.movers.columns;
-    const { damping, force: applied } = this.state.bodies.columns;
-    out.set(this.steady);
-    for (const mover of this.damped) {
-      for (let i = 0; i < 6; i++) {
-        // Capped at 1/h, damping can stop a body within a substep but never reverse it.
-        const rate = Math.min(damping[2 * body[mover] + (i < 3 ? 0 : 1)], 1 / this.h);
-        out[6 * mover + i] -= rate * this.velocity[6 * mover + i];
-      }
-    }
+    const { force: applied } = this.state.bodies.columns;
+    accelerateSteadily(out, this.steady, this.ratesOf(this.h), this.velocity);
     for (const mover of this.torqued) this.addTorque(mover, applied, 6 * body[mover] + 3, out);
     if (this.sources.length > 0 || this.extra) this.addSources(out);
   }
@@ -119,17 +138,19 @@ export class MoverDynamics implements Dynamics {
     motion.sources = sources;
     motion.steady = this.scratch.float64("steady", 6 * moving).fill(0);
     motion.h = state.settings.dt;
+    motion.rated = Number.NaN;
     motion.damped.length = 0;
     motion.torqued.length = 0;
     this.loadStates();
     this.loadMasses();
-    this.turner.load(moving);
+    this.turner.load(moving, motion.isTorqueFree ? this.constrained : moving);
   }
 
   kick(h: number): void {
     const { position, velocity } = this.state.movers.columns;
     if (this.motion.isSteady) {
-      this.steadyKick.view(position, velocity, this.motion.steady, this.constrained);
+      const { steady } = this.motion;
+      this.steadyKick.view(position, velocity, steady, this.motion.ratesOf(h), this.constrained);
       this.steadyKick.run(this.integrator, h);
       return;
     }
@@ -149,8 +170,8 @@ export class MoverDynamics implements Dynamics {
     this.integrate(h, source);
   }
 
-  turn(h: number): void {
-    this.turner.turn(this.moving, h);
+  turn(h: number, last = true): void {
+    this.turner.turn(this.moving, h, last);
   }
 
   updateInertia(): void {

@@ -3,20 +3,40 @@ import type { Integrator, Motion } from "../slots/integrator.js";
 /** The coordinates of so many movers stay in the processor's first cache while an integrator works on them. */
 const BLOCK = 6 * 128;
 
+/** Writes a constant acceleration, less damping if there are `rates`: one for every three coordinates. */
+export function accelerateSteadily(
+  out: Float64Array,
+  constant: Float64Array,
+  rates: Float64Array | undefined,
+  velocity: Float64Array,
+): void {
+  if (!rates) {
+    out.set(constant);
+    return;
+  }
+  for (let vector = 0, i = 0, end = rates.length; vector < end; vector++, i += 3) {
+    const rate = rates[vector];
+    out[i] = constant[i] - rate * velocity[i];
+    out[i + 1] = constant[i + 1] - rate * velocity[i + 1];
+    out[i + 2] = constant[i + 2] - rate * velocity[i + 2];
+  }
+}
+
 class SteadyMotion implements Motion {
   constructor(
     readonly position: Float64Array,
     readonly velocity: Float64Array,
     readonly acceleration: Float64Array,
+    readonly rates: Float64Array | undefined,
   ) {}
 
   accelerate(out: Float64Array): void {
-    out.set(this.acceleration);
+    accelerateSteadily(out, this.acceleration, this.rates, this.velocity);
   }
 }
 
 /**
- * A kick under accelerations that depend on no body's state, as in most steps. The integrator then gets the constrained
+ * A kick under constant accelerations and damping, as in most steps. The integrator then gets the constrained
  * movers a block at a time, with positions to throw away, which spares it most of its trips to memory.
  */
 export class SteadyKick {
@@ -27,18 +47,33 @@ export class SteadyKick {
   private free: SteadyMotion | undefined;
   private velocity: Float64Array | undefined;
   private acceleration: Float64Array | undefined;
+  private rates: Float64Array | undefined;
   private constrained = 0;
 
-  /** `acceleration` has six numbers for each moving body, from the start of its buffer. */
-  view(position: Float64Array, velocity: Float64Array, acceleration: Float64Array, constrained: number): void {
-    if (velocity === this.velocity && acceleration === this.acceleration && constrained === this.constrained) return;
+  /** `acceleration` has six numbers for each moving body and `rates` two, each from the start of its buffer. */
+  view(
+    position: Float64Array,
+    velocity: Float64Array,
+    acceleration: Float64Array,
+    rates: Float64Array | undefined,
+    constrained: number,
+  ): void {
+    const isAlike = velocity === this.velocity && acceleration === this.acceleration && rates === this.rates;
+    if (isAlike && constrained === this.constrained) return;
     const { blocks, motions } = this;
-    if (velocity !== this.velocity || acceleration.buffer !== this.acceleration?.buffer) blocks.length = 0;
+    const hasMoved = acceleration.buffer !== this.acceleration?.buffer || rates?.buffer !== this.rates?.buffer;
+    if (hasMoved || velocity !== this.velocity) blocks.length = 0;
     this.velocity = velocity;
     this.acceleration = acceleration;
+    this.rates = rates;
     this.constrained = constrained;
     const part = (positions: Float64Array, from: number, to: number): SteadyMotion =>
-      new SteadyMotion(positions, velocity.subarray(from, to), acceleration.subarray(from, to));
+      new SteadyMotion(
+        positions,
+        velocity.subarray(from, to),
+        acceleration.subarray(from, to),
+        rates?.subarray(from / 3, to / 3),
+      );
     const end = 6 * constrained;
     motions.length = 0;
     let at = 0;

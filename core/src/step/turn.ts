@@ -88,32 +88,46 @@ function axisOfSymmetry(I: Float64Array, at: number): number {
  * as they were. What a rotation vector has beyond `h ω`, from a push or a torque, is added as a rigid turn.
  */
 export class Turner {
-  /** The movers: symmetric tops, then the others with gyroscopic torque, then the rest. */
+  /** The movers: coasting tops, other symmetric tops, the rest with gyroscopic torque, those without, and coasting ones. */
   private order = new Int32Array(0);
+  private coastingTops = 0;
   private tops = 0;
   private gyroscopic = 0;
+  private rigid = 0;
   /** By place in `order`, for `spinTops`. */
   private axes = new Int32Array(0);
   private slenderness = new Float64Array(0);
   private readonly time = new Float64Array(1);
+  /** How long the coasting movers have gone unturned (s). */
+  private readonly owed = new Float64Array(1);
 
   constructor(private readonly state: State) {}
 
-  /** Comes before the first turn of a step. */
-  load(moving: number): void {
-    const { body } = this.state.movers.columns;
-    const { flags, inertia } = this.state.bodies.columns;
+  /** Comes before the first turn of a step. No torque acts on the movers from `firstCoasting` on. */
+  load(moving: number, firstCoasting: number): void {
     if (this.order.length < moving) {
       this.order = new Int32Array(2 * moving);
       this.axes = new Int32Array(2 * moving);
       this.slenderness = new Float64Array(2 * moving);
     }
+    this.tops = 0;
+    this.gyroscopic = 0;
+    this.owed[0] = 0;
+    this.rigid = this.sort(firstCoasting, moving, moving);
+    this.coastingTops = this.tops;
+    this.sort(0, firstCoasting, this.rigid);
+  }
+
+  /** Lists the movers `[begin, end)`, and those with no gyroscopic torque downwards from `rigid`. Returns where they end. */
+  private sort(begin: number, end: number, rigid: number): number {
+    const { body } = this.state.movers.columns;
+    const { flags, inertia } = this.state.bodies.columns;
     const { order, axes, slenderness } = this;
-    let tops = 0;
-    let gyroscopic = 0;
-    for (let mover = 0, rigid = moving; mover < moving; mover++) {
+    let { tops, gyroscopic } = this;
+    let place = rigid;
+    for (let mover = begin; mover < end; mover++) {
       if (flags[body[mover]] & RIGID) {
-        order[--rigid] = mover;
+        order[--place] = mover;
         continue;
       }
       const at = 6 * body[mover];
@@ -126,20 +140,29 @@ export class Turner {
     }
     this.tops = tops;
     this.gyroscopic = gyroscopic;
+    return place;
   }
 
-  turn(moving: number, h: number): void {
-    const { state, order, tops, gyroscopic, time } = this;
+  /** A coasting body whose motion has a closed form is turned only if this is the `last` substep, and then all the way. */
+  turn(moving: number, h: number, last: boolean): void {
+    const { time, owed, coastingTops } = this;
     const narrow = this.turnWideOnes(h);
     time[0] = h;
-    for (let begin = 0; begin < narrow; begin += BLOCK) {
-      const end = Math.min(begin + BLOCK, narrow);
+    owed[0] += h;
+    this.turnRange(coastingTops, narrow, time);
+    this.turnRange(this.gyroscopic, last ? moving : this.rigid, time);
+    if (!last) return;
+    this.turnRange(0, coastingTops, owed);
+    owed[0] = 0;
+  }
+
+  private turnRange(from: number, to: number, time: Float64Array): void {
+    const { state, order, tops, gyroscopic } = this;
+    for (let begin = from; begin < to; begin += BLOCK) {
+      const end = Math.min(begin + BLOCK, to);
       if (begin < tops) spinTops(state, order, begin, Math.min(end, tops), this.axes, this.slenderness, time);
-      if (end > tops) precess(state, order, Math.max(begin, tops), end, time);
+      if (end > tops && begin < gyroscopic) precess(state, order, Math.max(begin, tops), end, time);
       applyTurns(state, order, begin, end, gyroscopic);
-    }
-    for (let begin = gyroscopic; begin < moving; begin += BLOCK) {
-      applyTurns(state, order, begin, Math.min(begin + BLOCK, moving), gyroscopic);
     }
   }
 

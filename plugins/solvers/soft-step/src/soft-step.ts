@@ -133,7 +133,7 @@ export class SoftStep implements Solver {
       dynamics.kick(h);
       if (busy) this.substep(h, i, substeps);
       else dynamics.drift(h);
-      dynamics.turn(h);
+      dynamics.turn(h, i === substeps - 1);
     }
   }
 

@@ -181,15 +181,22 @@ class Sweeper implements Continuous {
 
   /** Lists the colliders whose boxes the bounding box of a body meets on its way. */
   private search(body: number, layers: number): void {
-    const { probe, u, v } = this;
+    const { probe } = this;
+    const { origin, direction, extent } = probe;
     const { center, previousCenter, reach } = this.state.bodies.columns;
-    v.read(previousCenter, 3 * body).write(probe.origin, 0);
-    this.distance = u
-      .read(center, 3 * body)
-      .difference(u, v)
-      .length();
-    (this.distance > 0 ? u.normalize() : u.set(1, 0, 0)).write(probe.direction, 0);
-    u.set(reach[body], reach[body], reach[body]).write(probe.extent, 0);
+    const x = center[3 * body] - previousCenter[3 * body];
+    const y = center[3 * body + 1] - previousCenter[3 * body + 1];
+    const z = center[3 * body + 2] - previousCenter[3 * body + 2];
+    const distance = Math.sqrt(x * x + y * y + z * z);
+    const scale = distance > 0 ? 1 / distance : 0;
+    direction[0] = distance > 0 ? x * scale : 1;
+    direction[1] = y * scale;
+    direction[2] = z * scale;
+    origin[0] = previousCenter[3 * body];
+    origin[1] = previousCenter[3 * body + 1];
+    origin[2] = previousCenter[3 * body + 2];
+    extent[0] = extent[1] = extent[2] = reach[body];
+    this.distance = distance;
     this.metCount = 0;
     this.candidates.cast(probe, this.distance, layers, this.visit);
   }

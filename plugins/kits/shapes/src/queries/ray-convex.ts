@@ -105,10 +105,23 @@ export function rayBox(ray: LocalQuery, box: Cuboid): boolean {
   return t === nearZ ? ray.found(t, 0, 0, dz < 0 ? 1 : -1) : ray.inside();
 }
 
+/** Whether the ray's line is well clear of the ball round a hull. */
+function passesWide(ray: LocalQuery, { centroid, outerRadius }: Hull): boolean {
+  const x = ray.x - centroid[0];
+  const y = ray.y - centroid[1];
+  const z = ray.z - centroid[2];
+  const asideX = y * ray.dz - z * ray.dy;
+  const asideY = z * ray.dx - x * ray.dz;
+  const asideZ = x * ray.dy - y * ray.dx;
+  const aside = asideX * asideX + asideY * asideY + asideZ * asideZ;
+  return aside > 1.01 * outerRadius * outerRadius + 1e-24 * (x * x + y * y + z * z);
+}
+
 /** Clips the ray by each face's plane. */
 export function rayHull(ray: LocalQuery, hull: Hull): boolean {
   const { planes } = hull;
   const { x, y, z, dx, dy, dz } = ray;
+  if (passesWide(ray, hull)) return false;
   let enter = 0;
   let exit = ray.distance;
   let entered = -1;
