@@ -21,7 +21,17 @@ import { BIAS } from "./box-axes";
 import { beginClimbs, climbExactly, FAR_STRIDE } from "./climb";
 import { isRevolved } from "./convex";
 import { PARALLEL_EDGES } from "./hull-axes";
-import { dotVectors, faceDistances, faceRow, leftNormal, normalOf, rightNormal, vectorsAt } from "./polyhedron";
+import {
+  dotVectors,
+  faceDistances,
+  faceRow,
+  isOverFace,
+  leftNormal,
+  normalOf,
+  planeOf,
+  rightNormal,
+  vectorsAt,
+} from "./polyhedron";
 import { MARGIN, Pair } from "./records";
 import { capAlong, planeOfCap } from "./revolved";
 import { PARALLEL } from "./segments";
@@ -38,6 +48,14 @@ import { Facet } from "./surface-records";
       facet.faceOfB = (block - first) * LANES + greatestLane(separations);
     }
   }
+}
+
+/** Whether the corner nearest to B's best face is well over it, and not deep. No edge can then do much better. */
+/* @inline */ function meetsMiddle(pair: Pair, facet: Facet, a: v128, b: v128, c: v128): bool {
+  const row = faceRow(pair.shapeB, facet.faceOfB);
+  const first = choose(splat(dot(planeOf(row), a - b)) < splat(0), a, b);
+  const nearest = choose(splat(dot(planeOf(row), first - c)) < splat(0), first, c);
+  return facet.separation > -pair.slop && isOverFace(row, nearest, -pair.slop);
 }
 
 /** On the Gauss map the edge `k`, from `tail` to `head`, is the half circle round its outward side. */
@@ -110,6 +128,7 @@ export function searchFacetAxes(pair: Pair, facet: Facet): bool {
   searchFacesOfB(pair, facet, a, b, c);
   facet.axis = facet.faceOfB === NONE ? facet.normal : -pair.fromB(normalOf(faceRow(pair.shapeB, facet.faceOfB)));
   if (facet.separation >= MARGIN) return false;
+  if (facet.faceOfB !== NONE && meetsMiddle(pair, facet, a, b, c)) return true;
   const normal = pair.towardsB(facet.normal);
   searchEdgesOfB(pair, facet, 0, a, b, normal);
   searchEdgesOfB(pair, facet, 1, b, c, normal);

@@ -11,6 +11,7 @@ import {
   lanesOf,
   subtractPoints,
   vector,
+  xOf,
   xxxx,
   yyyy,
   yzx,
@@ -18,7 +19,7 @@ import {
   zzzz,
 } from "@trunnion/simd/xyz";
 import { Outcome, triangles } from "layout";
-import { listTriangles, THREE } from "./neighbourhood";
+import { gapSquared, listTriangles, THREE } from "./neighbourhood";
 import { MARGIN, Pair } from "./records";
 import { Facet, Terrain } from "./surface-records";
 
@@ -43,19 +44,20 @@ const ROUNDING: f32 = 4e-7;
 }
 
 /** The very test that the tree makes, so that the list is the same whatever neighbourhood it came from. */
-/* @inline */ function meetsBox(triangle: i32, from: v128, to: v128): bool {
+/* @inline */ function meetsBox(triangle: i32, from: v128, to: v128, radius: f32): bool {
   const a = loadDoubles(triangles.cornersAt(triangle));
   const b = loadDoubles(triangles.cornersAt(triangle) + CORNER_BYTES);
   const c = loadDoubles(triangles.cornersAt(triangle) + 2 * CORNER_BYTES);
-  return (lanesOf(v128.and(min4(min4(a, b), c) <= to, max4(max4(a, b), c) >= from)) & THREE) === THREE;
+  const gaps = gapSquared(min4(min4(a, b), c), max4(max4(a, b), c), from, to);
+  return xOf(gaps + yyyy(gaps) + zzzz(gaps)) <= radius * radius;
 }
 
 /**
- * Lists the triangles whose boxes come within the margin of the box from `low` to `high`, in the pair's frame.
+ * Lists the triangles whose boxes come within the margin and B's rounding of a box round its core, in the pair's frame.
  * Returns an `Outcome`.
  */
 export function findFacets(pair: Pair, terrain: Terrain, low: v128, high: v128): i32 {
-  const padding = splat(MARGIN) + (abs4(pair.offset) + high - low) * splat(ROUNDING);
+  const padding = splat(MARGIN) + (abs4(pair.offset) + high - low + splat(pair.rounding)) * splat(ROUNDING);
   const from = pair.offset + low - padding;
   const to = pair.offset + high + padding;
   const outcome = listTriangles(pair, terrain, from, to);
@@ -66,7 +68,7 @@ export function findFacets(pair: Pair, terrain: Terrain, low: v128, high: v128):
   for (let i = 0; i < listed; i++) {
     const triangle = terrain.facet(i).triangle;
     terrain.setPending(count, triangle);
-    count += i32(meetsBox(triangle, from, to));
+    count += i32(meetsBox(triangle, from, to, pair.rounding));
   }
   for (let i = 0; i < count; i++) loadFacet(pair, terrain.pending(i), terrain.facet(i));
   terrain.facetCount = count;

@@ -2,7 +2,7 @@
 //
 // A search of the tree waits on memory at every level. So each contact keeps the triangles round it, with their boxes
 // in bytes, and most steps test only those, 16 at a time.
-import { splat } from "@trunnion/simd/lanes";
+import { max4, splat } from "@trunnion/simd/lanes";
 import { clamp4, greatest, lanesOf, xxxx, xyz, yyyy, zzzz } from "@trunnion/simd/xyz";
 import { LANES, NEAR_TRIANGLES, NONE, neighbourhoods, nodes, Outcome, shapes } from "layout";
 import { vectorInLane, vectorsAt } from "./polyhedron";
@@ -17,8 +17,14 @@ const GROUP: i32 = sizeof<v128>();
 /** The lanes of a vector, or of a triangle's three corners or edges. */
 export const THREE = 7;
 
-/** Lists the triangles whose boxes meet a box in A's own frame. */
-function descend(pair: Pair, terrain: Terrain, from: v128, to: v128): i32 {
+/** The square of the gap between two ranges. */
+/* @inline */ export function gapSquared(low: v128, high: v128, from: v128, to: v128): v128 {
+  const gap = max4(max4(splat(0), low - to), from - high);
+  return gap * gap;
+}
+
+/** Lists the triangles whose boxes come within `radius` of a box in A's own frame. */
+function descend(pair: Pair, terrain: Terrain, from: v128, to: v128, radius: f32): i32 {
   let count = 0;
   terrain.setPending(0, shapes.root(pair.shapeA));
   // Level by level, so that the processor can fetch a level's nodes, and then the triangles, all at once.
@@ -27,10 +33,10 @@ function descend(pair: Pair, terrain: Terrain, from: v128, to: v128): i32 {
     const node = terrain.pending(next);
     const least = vectorsAt(nodes.lowAt(node));
     const most = vectorsAt(nodes.highAt(node));
-    const inX = v128.and(least.x <= xxxx(to), most.x >= xxxx(from));
-    const inY = v128.and(least.y <= yyyy(to), most.y >= yyyy(from));
-    const inZ = v128.and(least.z <= zzzz(to), most.z >= zzzz(from));
-    for (let lanes = lanesOf(v128.and(v128.and(inX, inY), inZ)); lanes; lanes &= lanes - 1) {
+    const x = gapSquared(least.x, most.x, xxxx(from), xxxx(to));
+    const y = gapSquared(least.y, most.y, yyyy(from), yyyy(to));
+    const z = gapSquared(least.z, most.z, zzzz(from), zzzz(to));
+    for (let lanes = lanesOf(x + y + z <= splat(radius * radius)); lanes; lanes &= lanes - 1) {
       const child = nodes.child(node, ctz(lanes));
       if (child > 0) terrain.setPending(end++, child);
       else if (child < 0) {
@@ -65,7 +71,7 @@ function descend(pair: Pair, terrain: Terrain, from: v128, to: v128): i32 {
 function survey(pair: Pair, terrain: Terrain, from: v128, to: v128): bool {
   const contact = pair.contact;
   const room = greatest(xyz(to - from)) * splat(ROOM);
-  const outcome = descend(pair, terrain, from - room, to + room);
+  const outcome = descend(pair, terrain, from - room, to + room, 0);
   if (outcome === Outcome.needsBranch) return false;
   const size = outcome === Outcome.done && terrain.facetCount <= NEAR_TRIANGLES ? terrain.facetCount : NONE;
   v128.store(neighbourhoods.lowAt(contact), from - room);
@@ -103,16 +109,18 @@ function survey(pair: Pair, terrain: Terrain, from: v128, to: v128): bool {
 }
 
 /**
- * Sets the `triangle` of a facet for each whose box meets a box in A's own frame, and returns an `Outcome`. They come in
+ * Sets the `triangle` of a facet for each whose box is within B's rounding of a box in A's own frame, and returns an `Outcome`. They come in
  * the order of a search from the root, but a neighbourhood may add some that only come close. The pair need have
  * no contact.
  */
-export function listTriangles(pair: Pair, terrain: Terrain, from: v128, to: v128): i32 {
+export function listTriangles(pair: Pair, terrain: Terrain, low: v128, high: v128): i32 {
   const contact = pair.contact;
-  if (<u32>contact >= <u32>neighbourhoods.count()) return descend(pair, terrain, from, to);
+  const from = low - splat(pair.rounding);
+  const to = high + splat(pair.rounding);
+  if (<u32>contact >= <u32>neighbourhoods.count()) return descend(pair, terrain, low, high, pair.rounding);
   if (!isSurveyed(pair, from, to) && !survey(pair, terrain, from, to)) return Outcome.needsBranch;
   const size = neighbourhoods.size(contact);
-  if (size === NONE) return descend(pair, terrain, from, to);
+  if (size === NONE) return descend(pair, terrain, low, high, pair.rounding);
   const first = quantise(contact, from);
   const last = quantise(contact, to);
   let met = meetInGroup(neighbourhoods.boundsAt(contact), first, last);

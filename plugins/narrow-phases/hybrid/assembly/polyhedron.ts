@@ -14,7 +14,7 @@ import {
   yyyy,
   zzzz,
 } from "@trunnion/simd/xyz";
-import { edgeBlocks, faceBlocks, faces, LANES, shapes, vertexBlocks } from "layout";
+import { corners, edgeBlocks, faceBlocks, faces, LANES, shapes, vertexBlocks } from "layout";
 import { Segment, Vectors } from "./records";
 
 /** How strongly a face must hold a vertex, against how well it faces a direction, in {@link faceAtVertex}. */
@@ -123,6 +123,14 @@ export function faceAtVertex(shape: i32, point: v128, direction: v128): i32 {
 /** How far a point is in front of a plane. */
 /* @inline */ export function heightOver(plane: v128, point: v128): f32 {
   return dot(plane, point) - wOf(plane);
+}
+
+/** Whether a point is no more than `overhang` beyond any side of a face. */
+/* @inline */ export function isOverFace(row: i32, point: v128, overhang: f32): bool {
+  let corner = faces.corners(row, 0);
+  const end = faces.corners(row, 1);
+  while (corner < end && heightOver(v128.load(corners.sideAt(corner)), point) <= overhang) corner++;
+  return corner === end;
 }
 
 /* @inline */ export function vectorsAt(address: usize): Vectors {

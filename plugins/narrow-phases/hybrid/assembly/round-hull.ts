@@ -12,6 +12,7 @@ import {
   faceRow,
   faceTowards,
   heightOver,
+  isOverFace,
   leftNormal,
   normalOf,
   planeOf,
@@ -36,7 +37,7 @@ export function collideRoundWithHull(pair: Pair): void {
   const height = heightOver(planeOf(row), pair.offset) - abs(slope) * core.halfLength;
   pair.gap = height - pair.rounding;
   if (height >= limit) return;
-  if (height > 0 && isOverFace(row, lowest + pair.offset)) {
+  if (height > 0 && isOverFace(row, lowest + pair.offset, 0)) {
     touchAt(pair, normal, lowest, height);
     return;
   }
@@ -46,13 +47,6 @@ export function collideRoundWithHull(pair: Pair): void {
   if (distance >= limit) return;
   if (distance > pair.rounding * COINCIDENT) touchAt(pair, unit(pair.simplex.nearest), pair.simplex.onB, distance);
   else collideDeepCore(pair);
-}
-
-/* @inline */ function isOverFace(row: i32, point: v128): bool {
-  let corner = faces.corners(row, 0);
-  const end = faces.corners(row, 1);
-  while (corner < end && heightOver(v128.load(corners.sideAt(corner)), point) <= 0) corner++;
-  return corner === end;
 }
 
 /** Makes the patch, given the point of the core that is nearest to A and its distance. */

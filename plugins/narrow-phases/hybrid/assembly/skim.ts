@@ -14,9 +14,11 @@ import { Pair, WORKSPACE_BYTES } from "./records";
 import { awayFrom, nearestBetween } from "./segments";
 import { Facet, Terrain } from "./surface-records";
 
+/** Of B's core, along or against each axis. */
 function reaches(pair: Pair, path: Path, sign: f32): v128 {
   const x = reach(pair, path, vector(sign, 0, 0));
-  return vector(x, reach(pair, path, vector(0, sign, 0)), reach(pair, path, vector(0, 0, sign)));
+  const y = reach(pair, path, vector(0, sign, 0));
+  return vector(x, y, reach(pair, path, vector(0, 0, sign))) - splat(pair.rounding);
 }
 
 function isPartedAlong(pair: Pair, path: Path, facet: Facet, inward: v128, depth: f32): bool {

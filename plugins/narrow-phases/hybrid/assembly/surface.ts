@@ -26,7 +26,7 @@ function reachOfB(pair: Pair, sign: f32): v128 {
     reach = combine(abs4(x), abs4(y), abs4(cross(x, y)), v128.load(shapes.halfExtentsAt(pair.shapeB)));
   } else {
     pair.segmentB.set(splat(0), y, shapes.halfHeight(pair.shapeB));
-    reach = scale(abs4(y), pair.segmentB.halfLength) + splat(pair.rounding);
+    reach = scale(abs4(y), pair.segmentB.halfLength);
   }
   return findFacets(pair, terrain, -reach, reach);
 }
