@@ -1,4 +1,4 @@
-// The separating axis of two shapes of which one is curved, and so has no list of axes to try.
+// The separating axis of two shapes of which one is curved, or has too many axes to try them all.
 //
 // This is GJK towards a target that moves, after Ross Nordby's depth refiner in Bepu. The target stands a little outside
 // the best supporting plane found so far, so the search works alike for shapes that are apart and that overlap. In

@@ -10,7 +10,9 @@ import {
   contacts,
   deferred,
   Kind,
+  LANES,
   LINEAR_SLOP,
+  MOST_VERTICES,
   manifolds,
   memories,
   Outcome,
@@ -18,6 +20,7 @@ import {
   shapes,
   workspace,
 } from "layout";
+import { collideByClimbing } from "./climbed-pairs";
 import { isRevolved } from "./convex";
 import { locate, locateOrigin } from "./frame";
 import { clearContact, renamePoints, writePatch } from "./manifold";
@@ -26,7 +29,7 @@ import { collideCapsuleWithPlane, collideConvexWithPlane, collideSphereWithPlane
 import { collideBoxes, collideHulls } from "./polyhedra";
 import { layOut, MARGIN, Pair, WORKSPACE_BYTES } from "./records";
 import { anchor, anchorManifolds, followAnchors, forget, recycle, remember, toleranceOf } from "./recycle";
-import { collideRevolved, collideSphereWithRevolved } from "./revolved-pairs";
+import { collideSphereWithRevolved } from "./revolved";
 import { collideCapsuleWithBox, collideSphereWithBox } from "./round-box";
 import { collideRoundWithHull } from "./round-hull";
 import { collideRounds } from "./segments";
@@ -177,6 +180,17 @@ function update(pair: Pair, contact: i32): i32 {
   return Outcome.done;
 }
 
+/** Whether a pair has too many axes to try them all: a curved shape has no end of them. */
+/* @inline */ function needsClimb(pair: Pair, kindA: i32, kindB: i32): bool {
+  if (kindA === Kind.plane) return false;
+  if (kindA === Kind.revolved || kindB === Kind.revolved) return true;
+  return kindB >= Kind.box && max(vertexCountOf(pair.shapeA), vertexCountOf(pair.shapeB)) > MOST_VERTICES;
+}
+
+/* @inline */ function vertexCountOf(shape: i32): i32 {
+  return (shapes.vertexBlocks(shape, 1) - shapes.vertexBlocks(shape, 0)) * LANES;
+}
+
 function collideAnew(pair: Pair, kindA: i32, kindB: i32): i32 {
   const contact = pair.contact;
   const innerRadius = innerRadiusOf(pair);
@@ -191,9 +205,8 @@ function collideAnew(pair: Pair, kindA: i32, kindB: i32): i32 {
     }
     return outcome;
   }
-  const isCurved = kindA === Kind.revolved || (kindB === Kind.revolved && kindA !== Kind.plane);
-  if (!isCurved) collideConvex(pair, kindA, kindB);
-  else if (!collideRevolved(pair, innerRadius)) return Outcome.needsKit;
+  if (!needsClimb(pair, kindA, kindB)) collideConvex(pair, kindA, kindB);
+  else if (!collideByClimbing(pair, innerRadius)) return Outcome.needsKit;
 
   const patch = pair.patch;
   if (patch.count === 0) {

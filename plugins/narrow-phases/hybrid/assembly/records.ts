@@ -3,13 +3,13 @@
 // Of two shapes, A is the one of higher rank: the larger, or the less round. The pair's frame has A's axes and B's
 // origin. So A's faces are exact in it however large they are, and all that is near the contact has small coordinates.
 import { rotate, unrotate, xyz } from "@trunnion/simd/xyz";
-import { LANES, MOST_VERTICES, SPECULATIVE_DISTANCE } from "layout";
+import { LANES, MOST_CORNERS, MOST_VERTICES, SPECULATIVE_DISTANCE } from "layout";
 
 /** Points exist while their gap is under this (m). */
 export const MARGIN = <f32>SPECULATIVE_DISTANCE;
 
 /** Clipping one face by another gives at most the corners of both. */
-export const MOST_POINTS = 2 * MOST_VERTICES;
+export const MOST_POINTS = 2 * MOST_CORNERS;
 
 /** By Euler's formula. */
 const MOST_EDGE_BLOCKS = (3 * MOST_VERTICES) / LANES;

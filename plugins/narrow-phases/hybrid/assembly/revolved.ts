@@ -1,10 +1,11 @@
 // Cylinders and cones, on their true round surfaces. The `size` of one is its lower radius, its half height and its upper
 // radius. So the core of a capsule is one too, with no radius.
 import { choose, max4, splat } from "@trunnion/simd/lanes";
-import { clamp, cross, dot, length, scale, vector, xOf, xxxx, xyz, yyyy, zzzz } from "@trunnion/simd/xyz";
+import { clamp, cross, dot, length, scale, vector, wOf, xOf, xxxx, xyz, yyyy, zzzz } from "@trunnion/simd/xyz";
 import { shapes } from "layout";
 import { OF_B } from "./clip";
 import { Pair, Points } from "./records";
+import { MIDDLE } from "./segments";
 
 /** The caps count as faces 0 and 1. */
 export const UPPER_CAP = 1;
@@ -78,6 +79,12 @@ export function nearestOnRevolved(shape: i32, point: v128): v128 {
   return isAtRim
     ? f32x4.replace_lane(apart / splat(length(apart)), 3, length(apart))
     : f32x4.replace_lane(side, 3, overSide);
+}
+
+/* @inline */ export function collideSphereWithRevolved(pair: Pair): void {
+  const nearest = nearestOnRevolved(pair.shapeA, pair.offset);
+  pair.patch.normal = xyz(nearest);
+  pair.patch.offer(splat(0), wOf(nearest) - pair.rounding, MIDDLE);
 }
 
 /** Adds points round a rim, anticlockwise. The first is furthest along `direction`, so that a tilted cap rolls smoothly. */

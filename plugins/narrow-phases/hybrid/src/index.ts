@@ -7,10 +7,10 @@
  * | spheres and capsules with hulls | GJK on the core, and separating axes once the core is inside |
  * | boxes and hulls | separating axes, cached and pruned; then clipping, and reduction to four points |
  * | spheres with cylinders and cones | closed forms |
- * | cylinders and cones with the rest | GJK towards a moving target, from the last axis; EPA checks a deep result |
+ * | cylinders, cones and hulls of over 48 vertices with the rest | GJK towards a moving target, from the last axis; EPA checks a deep result |
  * | planes with any of these | closed forms |
  * | meshes and heightfields with any of these | the same methods, triangle by triangle |
- * | hulls of over 256 vertices, two surfaces, triggers on surfaces | the collision kit |
+ * | hulls with a face of over 256 corners, two surfaces, triggers on surfaces | the collision kit |
  *
  * A contact whose shapes have barely shifted against each other is recycled: its points follow the shapes, and the
  * pair is not collided. See the options `recycle` and `recycleDistance`.

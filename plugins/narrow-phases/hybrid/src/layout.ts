@@ -46,8 +46,11 @@ export const Outcome = {
   needsKit: 5,
 } as const;
 
-/** A hull with more vertices is left to the collision kit. It bounds the working memory. */
-export const MOST_VERTICES = 256;
+/** A hull with more corners to a face is left to the collision kit. It bounds the working memory. */
+export const MOST_CORNERS = 256;
+
+/** With more vertices in a hull, climbing to the best axis is quicker than trying them all. */
+const MOST_VERTICES = 48;
 
 /** The numbers in a v128. A block holds this many vertices, faces or edges, and the last one repeats to fill it. */
 export const LANES = 4;
@@ -276,6 +279,7 @@ export const layout = {
     LANES,
     LINEAR_SLOP,
     MANIFOLD_POINTS,
+    MOST_CORNERS,
     MOST_VERTICES,
     NEAR_TRIANGLES,
     NONE,

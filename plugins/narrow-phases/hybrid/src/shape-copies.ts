@@ -1,6 +1,6 @@
 import type { Shape, ShapeLibrary, Table, TableOf, Tables } from "@trunnion/core";
-import type { Geometry, Surface } from "@trunnion/shapes";
-import { Kind, layout, MOST_VERTICES } from "./layout.js";
+import type { Geometry, Hull, Surface } from "@trunnion/shapes";
+import { Kind, layout, MOST_CORNERS } from "./layout.js";
 import { PolyhedronCopies } from "./polyhedron-copies.js";
 import { SurfaceCopies } from "./surface-copies.js";
 
@@ -20,6 +20,12 @@ function leverOf(shape: Geometry): number {
   return Math.sqrt(x * x + y * y + z * z) + shape.outerRadius;
 }
 
+function mostCornersOf({ faceStarts }: Hull): number {
+  let most = 0;
+  for (let face = 1; face < faceStarts.length; face++) most = Math.max(most, faceStarts[face] - faceStarts[face - 1]);
+  return most;
+}
+
 function kindOf(shape: Geometry): number {
   const precise = leverOf(shape) + shape.rounding < SINGLE_PRECISION_REACH;
   switch (shape.type) {
@@ -30,7 +36,7 @@ function kindOf(shape: Geometry): number {
       // A slab of any width is exact on its broad faces, as it is collided in its own axes.
       return shape.innerRadius < SINGLE_PRECISION_REACH ? Kind.box : Kind.other;
     case "hull":
-      return precise && shape.vertices.length <= 3 * MOST_VERTICES ? Kind.hull : Kind.other;
+      return precise && mostCornersOf(shape) <= MOST_CORNERS ? Kind.hull : Kind.other;
     case "cylinder":
     case "cone":
       return precise ? Kind.revolved : Kind.other;

@@ -11,6 +11,7 @@ import {
   leastSeparation,
   type Manifold,
   type Placed,
+  randomHull,
   randomShapes,
   range,
   rotate,
@@ -23,6 +24,11 @@ import {
 
 const CASES = Number(process.env.CASES ?? 60);
 const KINDS = Object.keys(randomShapes);
+const SHAPES = { ...randomShapes, "large hull": (random) => randomHull(random, 50, 320) };
+const PAIRS = [
+  ...KINDS.flatMap((a) => KINDS.map((b) => [a, b])),
+  ...["capsule", "box", "cone", "large hull"].map((a) => [a, "large hull"]),
+];
 
 /** A face stands in for a pair of edges that is better by up to a fifth of the slop. */
 const DEPTH = 1.1e-3;
@@ -74,14 +80,14 @@ function expectAgreement(pairs: Placed[][]): void {
   expect(touching).toBeGreaterThan(pairs.length / 2);
 }
 
-describe.each(KINDS.flatMap((a) => KINDS.map((b) => [a, b])))("a %s and a %s", (kindA, kindB) => {
+describe.each(PAIRS)("a %s and a %s", (kindA, kindB) => {
   const random = createRandom(1 + KINDS.indexOf(kindA) * 4 + KINDS.indexOf(kindB));
   const overlapping = range(CASES).map((i) => {
     const position = [5 * (i % 32), 0, 5 * Math.floor(i / 32)];
     const offset = times(random.direction(), random.between(0.05, 0.4));
     return [
-      { shape: randomShapes[kindA](random), position, rotation: random.rotation() },
-      { shape: randomShapes[kindB](random), position: add(position, offset), rotation: random.rotation() },
+      { shape: SHAPES[kindA](random), position, rotation: random.rotation() },
+      { shape: SHAPES[kindB](random), position: add(position, offset), rotation: random.rotation() },
     ];
   });
 

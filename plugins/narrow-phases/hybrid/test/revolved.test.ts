@@ -123,6 +123,17 @@ it.each([0, 0.1])("stacks of seven cylinders, up to %d m out of line, stop swayi
   }
 });
 
+it.each([40, 300])("a stack of prisms of %i sides stands", (sides) => {
+  const rim = (i) => [0.5 * Math.cos((2 * Math.PI * i) / sides), 0.5 * Math.sin((2 * Math.PI * i) / sides)];
+  const points = range(sides).flatMap((i) => [-0.25, 0.25].map((y) => [rim(i)[0], y, rim(i)[1]]));
+  const stacked = range(4).map((i) =>
+    body({ type: "hull", points }, [0.05 * i, 0.25 + 0.5 * i, 0], { rotation: turn(UP, i) }),
+  );
+  const world = worldOf([floor, ...stacked]);
+  run(world, 300);
+  expect(distance(world.bodies[4].position, stacked[3].position)).toBeLessThan(0.01);
+});
+
 it("a cylinder rolls over a faceted crest with the speed that its fall gives it", () => {
   const crest = (x) => -0.004 * x * x;
   const start = { rotation: ALONG_Z, velocity: [0.5, 0, 0], angularVelocity: [0, 0, -0.5 / 0.3] };

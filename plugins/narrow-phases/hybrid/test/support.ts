@@ -51,6 +51,13 @@ export const hullBox = (x: number, y = x, z = x) => ({
   points: range(8).map((i) => [i & 1 ? x : -x, i & 2 ? y : -y, i & 4 ? z : -z]),
 });
 
+export function randomHull(random: Random, least: number, most: number) {
+  const radii = range(3).map(() => random.between(0.25, 0.5));
+  const center = times(random.direction(), 0.1);
+  const count = Math.floor(random.between(least, most));
+  return { type: "hull", points: range(count).map(() => random.direction().map((x, k) => center[k] + x * radii[k])) };
+}
+
 /** Shapes about half a metre across. */
 export const randomShapes = {
   sphere: (random: Random) => sphere(random.between(0.2, 0.5)),
@@ -58,12 +65,7 @@ export const randomShapes = {
   box: (random: Random) => box(random.between(0.15, 0.5), random.between(0.15, 0.5), random.between(0.15, 0.5)),
   cylinder: (random: Random) => cylinder(random.between(0.15, 0.5), random.between(0.1, 0.5)),
   cone: (random: Random) => cone(random.between(0.25, 0.5), random.between(0.25, 0.5)),
-  hull(random: Random) {
-    const radii = range(3).map(() => random.between(0.25, 0.5));
-    const center = times(random.direction(), 0.1);
-    const count = Math.floor(random.between(8, 30));
-    return { type: "hull", points: range(count).map(() => random.direction().map((x, k) => center[k] + x * radii[k])) };
-  },
+  hull: (random: Random) => randomHull(random, 8, 30),
 };
 
 /** A square grid of `cells` by `cells`, two triangles each. */

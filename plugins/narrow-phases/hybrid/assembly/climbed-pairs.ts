@@ -1,12 +1,12 @@
-// A cylinder or a cone against another convex shape: an axis, and then the patch that belongs to it.
+// A cylinder, a cone or a hull of many vertices against another convex shape: an axis, and then the patch that belongs to it.
 //
 // A face that gave the last axis serves again with no search while it still gives a point at its own separation. Any
 // other axis is where the next search starts.
-import { splat } from "@trunnion/simd/lanes";
 import { dot, wOf, xyz } from "@trunnion/simd/xyz";
 import { anchors, contacts, Kind, memories, NONE, shapes } from "layout";
 import { BIAS } from "./box-axes";
 import { beginClimbs, climbBySides, climbExactly, FAR_STRIDE, NEAR_STRIDE, sidesOf, spanAlong } from "./climb";
+import { canStandIn, touchFace } from "./climbed-faces";
 import { TIE } from "./clip";
 import { faceAlong, isRevolved, planeOfFace } from "./convex";
 import { findLine, joinLines } from "./lines";
@@ -16,20 +16,13 @@ import { seekBestAxis } from "./polytope";
 import { MARGIN, Pair } from "./records";
 import { deepestOf, leastSeparation, reduceScattered } from "./reduce";
 import { capAlong, nearestOnRevolved } from "./revolved";
-import { canStandIn, touchFace } from "./revolved-faces";
-import { MIDDLE, PARALLEL } from "./segments";
+import { PARALLEL } from "./segments";
 
 /** The kind of a cached axis that is no face's. The `sidesOf` it follow, and the direction is the anchors' normal. */
 const CURVED: u32 = 3;
 
 /** Beyond this many inner radii, A's corners are too coarse in f32 for a search. */
 const GREATEST_SPAN: f32 = 1000;
-
-/* @inline */ export function collideSphereWithRevolved(pair: Pair): void {
-  const nearest = nearestOnRevolved(pair.shapeA, pair.offset);
-  pair.patch.normal = xyz(nearest);
-  pair.patch.offer(splat(0), wOf(nearest) - pair.rounding, MIDDLE);
-}
 
 /* @inline */ function separationAlong(pair: Pair, normal: v128): f32 {
   return dot(spanAlong(pair.climb, normal), normal) - pair.rounding;
@@ -71,8 +64,8 @@ function touchAlongAxis(pair: Pair): u32 {
     if (touchFace(pair, face, ofB, separation) && isAsGood) return (face << 2) | (ofB ? FACE_OF_B : FACE_OF_A);
     if (!canStandIn(pair, outward, normal, separation)) pair.polygon.count = 0;
   }
-  if (pair.polygon.count < 2) {
-    const first = isRevolved(pair.shapeB);
+  const first = isRevolved(pair.shapeB);
+  if (pair.polygon.count < 2 && (first || isRevolved(pair.shapeA))) {
     const hasLines = findLine(pair, first, normal) && findLine(pair, !first, normal);
     pair.polygon.count = 0;
     if (hasLines) joinLines(pair, normal);
@@ -96,7 +89,7 @@ function firstAxis(pair: Pair): u32 {
 }
 
 /** Returns false if the pair must be left to the collision kit. */
-export function collideRevolved(pair: Pair, innerRadius: f32): bool {
+export function collideByClimbing(pair: Pair, innerRadius: f32): bool {
   const contact = pair.contact;
   const span = shapes.lever(pair.shapeA) * 2;
   const canSearch = span < innerRadius * GREATEST_SPAN;

@@ -1,4 +1,4 @@
-// The patch of a face or a cap, in a pair with a cylinder or a cone.
+// The patch of a face or a cap, in a pair whose axis is found by climbing.
 import { dot, length, wOf, xyz } from "@trunnion/simd/xyz";
 import { shapes } from "layout";
 import { joinCaps } from "./caps";
