@@ -7,7 +7,9 @@ import { CPU_CLOCK } from "./harness/clock.js";
 import { benchmarkNames, benchmarkUrl } from "./harness/paths.js";
 import { installPeers, peerVersions } from "./harness/peers.js";
 import { meetsTarget, printFigures, printSheet } from "./harness/print.js";
-import { SCENES } from "./scenes/index.js";
+import { FURTHER_SCENES, SCENES } from "./scenes/index.js";
+
+const ALL_SCENES = [...SCENES, ...FURTHER_SCENES];
 
 const listOf =
   (known: readonly string[]) =>
@@ -67,7 +69,7 @@ async function main(names: string[], options: Options & { json?: boolean }): Pro
 await new Command("npm run bench --")
   .description("Times Trunnion and its peers, each in a process of its own. Only ratios from one run mean anything.")
   .addArgument(new Argument("[benchmarks...]").choices([...benchmarkNames(), "all"]).default(["speed"], "speed"))
-  .option("--scenes <a,b>", `of ${SCENES.join(", ")}`, listOf(SCENES))
+  .option("--scenes <a,b>", `of ${ALL_SCENES.join(", ")}`, listOf(ALL_SCENES))
   .option("--engines <a,b>", "which engines race", listOf(ENGINES), ENGINES)
   .option("--scale <k>", "multiplies the number of bodies", positive, 1)
   .option("--rounds <n>", "engines take turns, and the best round counts", count, 3)

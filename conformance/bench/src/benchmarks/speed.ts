@@ -1,7 +1,7 @@
 import type { Bench, Figure, Sheet } from "../harness/bench.js";
 import { bestOfPeers, type Lap, validTime } from "../harness/lap.js";
 import { figure } from "../harness/print.js";
-import { SCENES } from "../scenes/index.js";
+import { SCENES, type SceneName } from "../scenes/index.js";
 
 export { runLap } from "../harness/lap.js";
 
@@ -22,8 +22,9 @@ function stagesSheet(laps: readonly Lap[]): Sheet {
   return { title, rows: [["scene", ...Object.keys(laps[0].stages ?? {})], ...rows] };
 }
 
-export async function run(bench: Bench): Promise<Figure[]> {
-  const { engines, scenes = SCENES, cap, chart } = bench.options;
+/** Races on the `usual` scenes, unless the options name others. Gives the lead on each, and then their mean. */
+export async function raceOn(bench: Bench, usual: readonly SceneName[]): Promise<Figure[]> {
+  const { engines, scenes = usual, cap, chart } = bench.options;
   const races: Lap[][] = [];
   for (const scene of scenes) {
     const wishes = engines.map((engine) => ({
@@ -46,3 +47,5 @@ export async function run(bench: Bench): Promise<Figure[]> {
     { what: "geometric mean", value: mean, unit: "×", atLeast: 1.6 },
   ];
 }
+
+export const run = (bench: Bench): Promise<Figure[]> => raceOn(bench, SCENES);

@@ -40,6 +40,8 @@ function partsOf(shape: Shape): () => [object, Vec3][] {
       return () => [[new C.Sphere(shape.radius), ZERO]];
     case "box":
       return () => [[new C.Box(vector(shape.halfExtents)), ZERO]];
+    case "cylinder":
+      return () => [[new C.Cylinder(shape.radius, shape.radius, 2 * shape.halfHeight), ZERO]];
     case "capsule":
       return () => [
         [new C.Cylinder(shape.radius, shape.radius, 2 * shape.halfHeight), ZERO],

@@ -12,7 +12,8 @@ interface Body {
   userData?: Body[];
 }
 type World = { broadphase: object; settings: { layers: object } };
-type Creators = "sphere" | "box" | "capsule" | "convexHull" | "triangleMesh" | "filter" | `${string}Constraint`;
+type Creators =
+  "sphere" | "box" | "capsule" | "cylinder" | "convexHull" | "triangleMesh" | "filter" | `${string}Constraint`;
 type Crashcat = Record<Creators, { create(...args: object[]): object }> &
   Record<"MotionType" | "ConstraintSpace" | "CastRayStatus", Record<string, number>> &
   Record<"registerAll" | "enableCollision" | "updateWorld" | "castRay", (...args: unknown[]) => void> &
@@ -36,6 +37,8 @@ function createShape(shape: Shape): object {
       return C.sphere.create({ radius: shape.radius, density });
     case "box":
       return C.box.create({ halfExtents: shape.halfExtents, density });
+    case "cylinder":
+      return C.cylinder.create({ radius: shape.radius, halfHeight: shape.halfHeight, density });
     case "capsule":
       return C.capsule.create({ radius: shape.radius, halfHeightOfCylinder: shape.halfHeight, density });
     case "hull":

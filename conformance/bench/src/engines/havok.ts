@@ -47,6 +47,8 @@ function createGeometry(shape: Shape): Answer<Id> {
       return H.HP_Shape_CreateSphere(ZERO, shape.radius);
     case "box":
       return H.HP_Shape_CreateBox(ZERO, IDENTITY, vec3.scale(shape.halfExtents, 2));
+    case "cylinder":
+      return H.HP_Shape_CreateCylinder([0, -shape.halfHeight, 0], [0, shape.halfHeight, 0], shape.radius);
     case "capsule":
       return H.HP_Shape_CreateCapsule([0, -shape.halfHeight, 0], [0, shape.halfHeight, 0], shape.radius);
     case "hull":

@@ -28,7 +28,10 @@ export type ConstraintSettings = Calls<"Create", object> & Record<`m${string}${1
 
 export type Interface = Calls<"Step"> & { GetPhysicsSystem(): System };
 
-export type Jolt = Record<`${"Sphere" | "Box" | "Capsule" | "ConvexHull" | "Mesh"}ShapeSettings`, Make<ShapeSettings>> &
+export type Jolt = Record<
+  `${"Sphere" | "Box" | "Capsule" | "Cylinder" | "ConvexHull" | "Mesh"}ShapeSettings`,
+  Make<ShapeSettings>
+> &
   Record<`${"Point" | "Hinge" | "SwingTwist"}ConstraintSettings`, Make<ConstraintSettings>> &
   Record<`${"BroadPhaseLayer" | "ObjectLayer" | "Body" | "Shape"}Filter`, Make> &
   Record<"Vec3" | "Float3" | "IndexedTriangle" | "PhysicsMaterialList" | "BroadPhaseLayer" | "RayCastSettings", Make> &

@@ -51,6 +51,8 @@ function describeShape(shape: Shape): types.ShapeSettings {
       return new J.SphereShapeSettings(shape.radius);
     case "box":
       return new J.BoxShapeSettings(new J.Vec3(...shape.halfExtents));
+    case "cylinder":
+      return new J.CylinderShapeSettings(shape.halfHeight, shape.radius);
     case "capsule":
       return new J.CapsuleShapeSettings(shape.halfHeight, shape.radius);
     case "hull": {

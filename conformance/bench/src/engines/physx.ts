@@ -49,6 +49,8 @@ function createGeometry(shape: Shape): object {
       return new P.PxSphereGeometry(shape.radius);
     case "box":
       return new P.PxBoxGeometry(...shape.halfExtents);
+    case "cylinder":
+      throw new Error("PhysX has no cylinder");
     case "capsule":
       return new P.PxCapsuleGeometry(shape.radius, shape.halfHeight);
     case "hull": {

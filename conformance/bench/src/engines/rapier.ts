@@ -35,7 +35,7 @@ interface Rapier {
   World: new (gravity: Xyz) => World;
   Ray: new (origin: Xyz, direction: Xyz) => { origin: Xyz; dir: Xyz };
   RigidBodyDesc: Record<"dynamic" | "fixed", () => BodyDesc>;
-  ColliderDesc: Record<"ball" | "cuboid" | "capsule", (...sizes: number[]) => ColliderDesc> & {
+  ColliderDesc: Record<"ball" | "cuboid" | "capsule" | "cylinder", (...sizes: number[]) => ColliderDesc> & {
     convexHull(points: Float32Array): ColliderDesc;
     trimesh(vertices: Float32Array, indices: Uint32Array): ColliderDesc;
   };
@@ -68,6 +68,8 @@ function describeCollider(shape: Shape): ColliderDesc {
       return R.ColliderDesc.ball(shape.radius);
     case "box":
       return R.ColliderDesc.cuboid(...shape.halfExtents);
+    case "cylinder":
+      return R.ColliderDesc.cylinder(shape.halfHeight, shape.radius);
     case "capsule":
       return R.ColliderDesc.capsule(shape.halfHeight, shape.radius);
     case "hull":

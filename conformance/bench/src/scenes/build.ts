@@ -2,12 +2,13 @@ import type { Quat, Vec3 } from "@trunnion/core";
 import type { Simulation } from "../engines/simulation.js";
 import type { Check } from "./checks.js";
 
-// These types are the part of the scene format that every peer can build.
+// These types are the part of the scene format that every peer can build, but for cylinders in PhysX.
 
 export type Shape =
   | { type: "sphere"; radius: number }
   | { type: "box"; halfExtents: Vec3 }
   | { type: "capsule"; radius: number; halfHeight: number }
+  | { type: "cylinder"; radius: number; halfHeight: number }
   | { type: "hull"; points: Vec3[] }
   | { type: "mesh"; vertices: number[]; indices: number[] };
 
@@ -55,6 +56,7 @@ export type Height = (x: number, z: number) => number;
 export const sphere = (radius: number): Shape => ({ type: "sphere", radius });
 export const box = (x: number, y = x, z = x): Shape => ({ type: "box", halfExtents: [x, y, z] });
 export const capsule = (radius: number, halfHeight: number): Shape => ({ type: "capsule", radius, halfHeight });
+export const cylinder = (radius: number, halfHeight: number): Shape => ({ type: "cylinder", radius, halfHeight });
 
 export const body = (shape: Shape, position: Vec3, fields?: Fields): BenchBody => ({
   position,

@@ -43,6 +43,8 @@ export function hullTriangles(points: readonly Vec3[]): number[][] {
 
 export function volume(shape: Shape): number {
   switch (shape.type) {
+    case "cylinder":
+      return 2 * Math.PI * shape.radius ** 2 * shape.halfHeight;
     case "sphere":
       return (4 / 3) * Math.PI * shape.radius ** 3;
     case "box":

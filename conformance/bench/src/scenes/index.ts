@@ -1,13 +1,15 @@
+import { bridges } from "./bridges.js";
 import { jointNet } from "./joint-net.js";
-import { hullPile, mixedPile } from "./piles.js";
+import { meshRays } from "./mesh-rays.js";
+import { cylinderPile, hullPile, mixedPile, rockPile } from "./piles.js";
 import { manyPyramids, pyramid } from "./pyramids.js";
 import { ragdolls } from "./ragdolls.js";
+import { rain } from "./rain.js";
 import { raycasts } from "./raycasts.js";
 import { sleepingCity } from "./sleeping-city.js";
-import { terrain } from "./terrain.js";
+import { cylinderTerrain, fineTerrain, terrain } from "./terrain.js";
 
-/** The scenes that the engines race on. */
-export const scenes = {
+const main = {
   pyramid,
   "many-pyramids": manyPyramids,
   "mixed-pile": mixedPile,
@@ -19,5 +21,20 @@ export const scenes = {
   raycasts,
 };
 
+/** Other shapes and other loads, chosen for being the hardest on Trunnion. */
+const further = {
+  "cylinder-pile": cylinderPile,
+  "cylinder-terrain": cylinderTerrain,
+  "rock-pile": rockPile,
+  "fine-terrain": fineTerrain,
+  bridges,
+  rain,
+  "mesh-rays": meshRays,
+};
+
+/** The scenes that the engines race on. */
+export const scenes = { ...main, ...further };
+
 export type SceneName = keyof typeof scenes;
-export const SCENES = Object.keys(scenes) as SceneName[];
+export const SCENES = Object.keys(main) as SceneName[];
+export const FURTHER_SCENES = Object.keys(further) as SceneName[];

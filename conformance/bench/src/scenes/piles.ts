@@ -1,6 +1,6 @@
 import { times } from "@trunnion/scenes";
 import type { BenchBody, Course, Shape } from "./build.js";
-import { body, box, capsule, fixed, gridCell, ground, scene, sphere } from "./build.js";
+import { body, box, capsule, cylinder, fixed, gridCell, ground, scene, sphere } from "./build.js";
 import { aboveFloor, movers, none } from "./checks.js";
 import { volume } from "./geometry.js";
 import { Random } from "./random.js";
@@ -48,11 +48,11 @@ function pile(shapes: readonly Shape[], count: number): Course {
   };
 }
 
-function hulls(): Shape[] {
+function hulls(kinds: number, fewestPoints: number): Shape[] {
   const random = new Random(3);
-  return times(17, (kind) => {
+  return times(kinds, (kind) => {
     const [a, b, c] = [0.5, random.between(0.35, 0.5), random.between(0.35, 0.5)];
-    const directions = times(16 + kind, () => random.direction());
+    const directions = times(fewestPoints + kind, () => random.direction());
     return { type: "hull", points: directions.map(([x, y, z]) => [a * x, b * y, c * z]) };
   });
 }
@@ -61,4 +61,10 @@ function hulls(): Shape[] {
 export const mixedPile = pile([sphere(0.4), box(0.28), capsule(0.25, 0.25)], 3000);
 
 /** 1,000 convex hulls of 17 kinds, of 16 to 32 points on an ellipsoid. */
-export const hullPile = pile(hulls(), 1000);
+export const hullPile = pile(hulls(17, 16), 1000);
+
+/** 600 hulls of 4 kinds, of about 80 points. */
+export const rockPile = pile(hulls(4, 78), 600);
+
+/** 1,000 drums, discs and rods. */
+export const cylinderPile = pile([cylinder(0.35, 0.3), cylinder(0.45, 0.15), cylinder(0.2, 0.45)], 1000);
