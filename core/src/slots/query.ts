@@ -16,13 +16,16 @@ export class Probe {
   readonly extent = new Float64Array(3);
 }
 
+/** Takes a triangle's number, and x, y, z of its three corners from `corners[at]` on. It answers as a {@link Visit}. */
+export type VisitTriangle = (triangle: number, corners: Float64Array, at: number) => number;
+
 /** Culls the triangles of one mesh or heightfield for a ray. */
 export interface TriangleCuller {
   /**
-   * Takes the ray in the shape's own frame, and visits the number of every triangle that it may hit within the distance
+   * Takes the ray in the shape's own frame, and visits every triangle that it may hit within the distance
    * last returned by `visit`. May move tables.
    */
-  cast(origin: Float64Array, direction: Float64Array, maxDistance: number, visit: Visit): void;
+  cast(origin: Float64Array, direction: Float64Array, maxDistance: number, visit: VisitTriangle): void;
 }
 
 /**

@@ -1,5 +1,5 @@
-import type { ShapeLibrary, TableOf, Tables, TriangleCuller, Visit } from "@trunnion/core";
-import { NONE } from "@trunnion/core";
+import type { ShapeLibrary, TableOf, Tables, TriangleCuller, VisitTriangle } from "@trunnion/core";
+import { defineTable, f64, NONE } from "@trunnion/core";
 import type { Surface } from "@trunnion/shapes";
 import type { SimdInstance } from "@trunnion/simd";
 import type { ForestTables } from "@trunnion/trees";
@@ -12,15 +12,22 @@ const CHILDREN = 6 * LANES;
 const SOURCES = 7 * LANES;
 const STRIDE = 8 * LANES;
 
-/** Bodies that roam a vast surface leave copies behind them. Past this many nodes, which are 32 MB, all are dropped. */
-const MOST_NODES = 1 << 18;
+/** The corners of a triangle and then its number. Read from the surface, they would cost two more waits for memory. */
+const COPY = 10;
+const COPIES = defineTable({ name: "triangles", role: "scratch", columns: { numbers: f64(COPY) } });
 
-/** Copies of lost shapes are left alone until they take this many nodes, and more than the others do. */
-const TOLERATED_WASTE = 512;
+/** The most triangles in a leaf. */
+const RUN = 4;
 
-/** A search keeps no more than this many nodes of one level waiting. A leaf of the surface's tree adds up to three. */
+/** Rays that roam a vast surface leave copies behind them. Past this many bytes, all are dropped. */
+const BUDGET = 1 << 26;
+
+/** Copies of lost shapes are left alone until they take this many bytes, and more than the others do. */
+const TOLERATED_WASTE = 1 << 16;
+
+/** A search keeps no more than this many nodes of one level waiting. A leaf of the surface's tree adds up to two. */
 const WAITING_PER_LEVEL = 8;
-const LEAF_LEVELS = 3;
+const LEAF_LEVELS = 2;
 
 /** Moving a number outwards by this share of itself makes up for rounding it to 32 bits. */
 const ROUNDING = 1.2e-7;
@@ -34,20 +41,25 @@ function halfArea(boxes: Float32Array, at: number): number {
 
 /**
  * Four-wide copies of the trees of meshes and heightfields, for rays. A node is copied when a ray first enters it, so the
- * cost follows the rays and not the size of the surface. A leaf is twice a triangle's number, or else one more than
- * twice the place of a lane that is yet to be copied.
+ * cost follows the rays and not the size of the surface. An odd leaf is one more than twice the place of a lane that is
+ * yet to be copied. An even one is eight times the row of its first triangle, plus twice the number of the others.
  */
 export class SurfaceTrees implements TriangleCuller {
   private readonly nodes: ForestTables["nodes"];
+  private readonly copies: TableOf<typeof COPIES>;
   private readonly pending: TableOf<typeof layout.tables.pending>;
   private readonly search: TableOf<typeof layout.tables.search>;
   /** An instance of its own, since its searches run in the middle of one for colliders. */
   private module: SimdInstance<Exports> | undefined = undefined;
   private roots = new WeakMap<Surface, number>();
-  /** By row of the library: the nodes of the shape that was last copied from it. */
+  /** By row of the library: the bytes of the shape that was last copied from it. */
   private readonly sizes: number[] = [];
   private waste = 0;
+  private bytes = 0;
   private shape = 0;
+  /** That of `shape` at this version of the library, or `NONE`. */
+  private root = NONE;
+  private version = 0;
   private words: Int32Array = new Int32Array(0);
   private readonly sources = new Int32Array(LANES);
   private readonly triangles: number[] = [];
@@ -59,36 +71,46 @@ export class SurfaceTrees implements TriangleCuller {
     private readonly others: Parameters<typeof instantiate>[1],
   ) {
     this.nodes = tables.create(layout.tables.nodes);
+    this.copies = tables.create(COPIES);
     this.pending = tables.create(layout.tables.pending);
     this.search = tables.create(layout.tables.search);
   }
 
   /** Chooses the surface in a row of the library for the next `cast`. */
   choose(shape: number): this {
+    const { version } = this.library;
+    if (shape !== this.shape || version !== this.version) this.root = NONE;
     this.shape = shape;
+    this.version = version;
     return this;
   }
 
-  cast(origin: Float64Array, direction: Float64Array, maxDistance: number, visit: Visit): void {
+  cast(origin: Float64Array, direction: Float64Array, maxDistance: number, visit: VisitTriangle): void {
     const module = this.module ?? this.start();
-    const surface = this.library.rows[this.shape] as Surface;
-    if (this.nodes.count > MOST_NODES) this.forgetAll();
-    const root = this.roots.get(surface) ?? this.addRoot(surface);
+    if (this.bytes > BUDGET) this.forgetAll();
+    if (this.root === NONE) this.root = this.roots.get(this.surface) ?? this.addRoot(this.surface);
     const { columns } = this.search;
     aim(origin, columns.origin);
     aim(direction, columns.direction);
     columns.reach[0] = maxDistance;
-    for (let leaf = module.calls.firstBelow(root); leaf !== NONE; ) {
+    for (let leaf = module.calls.firstBelow(this.root); leaf !== NONE; ) {
       if (leaf & 1) {
-        const node = this.open(surface, leaf >> 1);
-        leaf = module.calls.nextBelow(node);
+        const child = this.open(this.surface, leaf >> 1);
+        leaf = child < 0 ? ~child : module.calls.nextBelow(child);
         continue;
       }
-      const wanted = visit(leaf >> 1);
-      if (wanted < 0) return;
-      columns.reach[0] = wanted;
+      const { numbers } = this.copies.columns;
+      for (let at = (leaf >> 3) * COPY, left = (leaf >> 1) & 3; left >= 0; left--, at += COPY) {
+        const wanted = visit(numbers[at + 9] | 0, numbers, at);
+        if (wanted < 0) return;
+        columns.reach[0] = wanted;
+      }
       leaf = module.calls.nextAlong();
     }
+  }
+
+  private get surface(): Surface {
+    return this.library.rows[this.shape] as Surface;
   }
 
   private start(): SimdInstance<Exports> {
@@ -102,27 +124,40 @@ export class SurfaceTrees implements TriangleCuller {
 
   private forgetAll(): void {
     this.nodes.count = 1;
+    this.copies.count = 0;
     this.roots = new WeakMap();
     this.sizes.length = 0;
     this.waste = 0;
+    this.bytes = 0;
+    this.root = NONE;
+  }
+
+  private spend(bytes: number): void {
+    this.sizes[this.shape] = (this.sizes[this.shape] ?? 0) + bytes;
+    this.bytes += bytes;
   }
 
   private addRoot(surface: Surface): number {
     this.waste += this.sizes[this.shape] ?? 0;
-    if (this.waste > TOLERATED_WASTE && 2 * this.waste > this.nodes.count) this.forgetAll();
+    if (this.waste > TOLERATED_WASTE && 2 * this.waste > this.bytes) this.forgetAll();
     this.sizes[this.shape] = 0;
     this.pending.resize(Math.max(this.pending.count, WAITING_PER_LEVEL * (surface.tree.depth + LEAF_LEVELS)));
-    const root = this.copy(surface, 0);
+    const root = this.copyBranch(surface, 0);
     this.roots.set(surface, root);
     return root;
   }
 
-  /** Copies what is under a lane, and returns its node. */
+  /** Copies what is under a lane, and returns that child. */
   private open(surface: Surface, place: number): number {
     const at = Math.floor(place / LANES) * STRIDE + (place % LANES);
-    const node = this.copy(surface, this.view()[at + SOURCES]);
-    this.view()[at + CHILDREN] = node;
-    return node;
+    const source = this.view()[at + SOURCES];
+    const { triangles } = this;
+    triangles.length = 0;
+    if (surface.tree.links[2 * source + 1] > 0) surface.leaf(source, this.listTriangle);
+    const child =
+      triangles.length > 0 ? this.copyTriangles(surface, 0, triangles.length) : this.copyBranch(surface, source);
+    this.view()[at + CHILDREN] = child;
+    return child;
   }
 
   /** The nodes as whole numbers. */
@@ -139,19 +174,14 @@ export class SurfaceTrees implements TriangleCuller {
     const node = this.nodes.push();
     const { record } = this.nodes.columns;
     for (let word = 0; word < CHILDREN; word++) record[node * STRIDE + word] = word & LANES ? -Infinity : Infinity;
-    this.sizes[this.shape]++;
+    this.spend(STRIDE * record.BYTES_PER_ELEMENT);
     return node;
   }
 
   /** `source` is a node of the surface's own binary tree. The largest below it are opened until the lanes are full. */
-  private copy(surface: Surface, source: number): number {
+  private copyBranch(surface: Surface, source: number): number {
     const { boxes, links } = surface.tree;
-    const { sources, triangles } = this;
-    if (links[2 * source + 1] > 0) {
-      triangles.length = 0;
-      surface.leaf(source, this.listTriangle);
-      return this.copyTriangles(surface, 0, triangles.length);
-    }
+    const { sources } = this;
     sources[0] = source;
     let count = 1;
     for (; count < LANES; count++) {
@@ -183,14 +213,29 @@ export class SurfaceTrees implements TriangleCuller {
     this.triangles.push(triangle);
   };
 
-  /** Makes a node over some of the listed triangles, with nodes under it if they are more than its lanes. */
+  private copyRun(surface: Surface, begin: number, end: number): number {
+    const { copies, corners, triangles } = this;
+    const first = copies.count;
+    copies.resize(first + end - begin);
+    const { numbers } = copies.columns;
+    for (let i = begin, at = first * COPY; i < end; i++, at += COPY) {
+      surface.corners(triangles[i], corners);
+      numbers.set(corners, at);
+      numbers[at + 9] = triangles[i];
+    }
+    this.spend((end - begin) * COPY * numbers.BYTES_PER_ELEMENT);
+    return ~(8 * first + 2 * (end - begin - 1));
+  }
+
+  /** Makes a child of some of the listed triangles: a leaf if they are few enough, and else a node. */
   private copyTriangles(surface: Surface, begin: number, end: number): number {
+    if (end - begin <= RUN) return this.copyRun(surface, begin, end);
     const node = this.addNode();
-    let share = 1;
+    let share = RUN;
     while (share * LANES < end - begin) share *= LANES;
     for (let first = begin, at = node * STRIDE; first < end; first += share, at++) {
       const last = Math.min(first + share, end);
-      const child = last - first > 1 ? this.copyTriangles(surface, first, last) : ~(2 * this.triangles[first]);
+      const child = this.copyTriangles(surface, first, last);
       this.view()[at + CHILDREN] = child;
       for (let i = first; i < last; i++) this.include(surface, this.triangles[i], at);
     }

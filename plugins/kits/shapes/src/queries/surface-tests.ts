@@ -36,7 +36,7 @@ export class SurfaceTests {
     const k = this.major;
     this.shearX = direction[k === 2 ? 0 : k + 1] / direction[k];
     this.shearY = direction[k === 0 ? 2 : k - 1] / direction[k];
-    if (triangles) triangles.cast(origin, direction, query.distance, this.visitRay);
+    if (triangles) triangles.cast(origin, direction, query.distance, this.testRay);
     else surface.cast(origin, direction, this.noExtent, query.distance, this.visitRay);
     if (!this.end()) return false;
     const side = normal[0] * query.dx + normal[1] * query.dy + normal[2] * query.dz > 0 ? -1 : 1;
@@ -75,20 +75,19 @@ export class SurfaceTests {
    * Woop, Benthin and Wald 2013. The corners are sheared so that the ray is an axis. Two triangles then work out the
    * same number, with opposite signs, for the edge that they share, so no ray passes between them.
    */
-  private readonly visitRay = (triangle: number): number => {
-    const { query, corners, origin, direction, major: k, shearX, shearY } = this;
-    this.surface?.corners(triangle, corners);
+  private readonly testRay = (triangle: number, corners: Float64Array, at: number): number => {
+    const { query, origin, direction, major: k, shearX, shearY } = this;
     const i = k === 2 ? 0 : k + 1;
     const j = i === 2 ? 0 : i + 1;
-    const az = corners[k] - origin[k];
-    const bz = corners[3 + k] - origin[k];
-    const cz = corners[6 + k] - origin[k];
-    const ax = corners[i] - origin[i] - shearX * az;
-    const ay = corners[j] - origin[j] - shearY * az;
-    const bx = corners[3 + i] - origin[i] - shearX * bz;
-    const by = corners[3 + j] - origin[j] - shearY * bz;
-    const cx = corners[6 + i] - origin[i] - shearX * cz;
-    const cy = corners[6 + j] - origin[j] - shearY * cz;
+    const az = corners[at + k] - origin[k];
+    const bz = corners[at + 3 + k] - origin[k];
+    const cz = corners[at + 6 + k] - origin[k];
+    const ax = corners[at + i] - origin[i] - shearX * az;
+    const ay = corners[at + j] - origin[j] - shearY * az;
+    const bx = corners[at + 3 + i] - origin[i] - shearX * bz;
+    const by = corners[at + 3 + j] - origin[j] - shearY * bz;
+    const cx = corners[at + 6 + i] - origin[i] - shearX * cz;
+    const cy = corners[at + 6 + j] - origin[j] - shearY * cz;
     const u = cx * by - cy * bx;
     const v = ax * cy - ay * cx;
     const w = bx * ay - by * ax;
@@ -98,9 +97,14 @@ export class SurfaceTests {
     if (t >= 0 && t < Infinity && this.improves(t, triangle)) {
       query.distance = Math.abs(t);
       query.triangle = triangle;
-      unitNormal(corners, this.normal);
+      unitNormal(corners, this.normal, at);
     }
     return query.distance;
+  };
+
+  private readonly visitRay = (triangle: number): number => {
+    this.surface?.corners(triangle, this.corners);
+    return this.testRay(triangle, this.corners, 0);
   };
 
   private readonly visitPoint = (triangle: number): number => {

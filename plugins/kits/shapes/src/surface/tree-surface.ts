@@ -197,13 +197,13 @@ export abstract class TreeSurface implements Surface {
 }
 
 /** Writes the unit normal of a triangle's front, or zero if it has no area. */
-export function unitNormal(corners: Float64Array, out: Float64Array): void {
-  const ux = corners[3] - corners[0];
-  const uy = corners[4] - corners[1];
-  const uz = corners[5] - corners[2];
-  const vx = corners[6] - corners[0];
-  const vy = corners[7] - corners[1];
-  const vz = corners[8] - corners[2];
+export function unitNormal(corners: Float64Array, out: Float64Array, at = 0): void {
+  const ux = corners[at + 3] - corners[at];
+  const uy = corners[at + 4] - corners[at + 1];
+  const uz = corners[at + 5] - corners[at + 2];
+  const vx = corners[at + 6] - corners[at];
+  const vy = corners[at + 7] - corners[at + 1];
+  const vz = corners[at + 8] - corners[at + 2];
   const nx = uy * vz - uz * vy;
   const ny = uz * vx - ux * vz;
   const nz = ux * vy - uy * vx;
