@@ -121,3 +121,21 @@ test("a worker that dies gives an error, and the world goes on without it", () =
     console.log(world.config.threads);`);
   expect(said.split("\n")).toEqual(["worker-died", "1"]);
 });
+
+test("a worker that dies in the middle of a job gives an error, and no hang", () => {
+  const said = runScript(`
+    import { createWorld } from "trunnion";
+    import { THREADS } from "trunnion/core";
+    // A module whose one export, "task", traps. The calling thread gets a slow stand-in, so that the worker takes a piece.
+    const sections = [[1, 4, 1, 0x60, 0, 0], [3, 2, 1, 0], [7, 8, 1, 4, ...Buffer.from("task"), 0, 0], [10, 5, 1, 3, 0, 0, 11]];
+    const sharedCode = Uint8Array.of(0, ...Buffer.from("asm"), 1, 0, 0, 0, ...sections.flat());
+    const task = () => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 5);
+    const world = createWorld({ threads: 2 });
+    const module = { sharedCode, tables: [], calls: { task } };
+    try {
+      for (let job = 0; job < 1000; job++) world.service(THREADS).run(module, "task", 0, 64, 1);
+    } catch (error) { console.log(error.code, /incomplete/.test(error.message)); }
+    world.step();
+    console.log(world.config.threads);`);
+  expect(said.split("\n")).toEqual(["worker-died true", "1"]);
+});

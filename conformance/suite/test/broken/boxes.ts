@@ -182,6 +182,16 @@ export const queries = [
   ),
   broken(
     "query/same-answers",
+    "gives a ray only the first triangle that it may hit",
+    altered(treeQuery, (inner) => ({
+      trianglesOf: (shape) => ({
+        cast: (origin, direction, reach, visit) =>
+          inner.trianglesOf(shape).cast(origin, direction, reach, (...triangle) => -1 - visit(...triangle)),
+      }),
+    })),
+  ),
+  broken(
+    "query/same-answers",
     "serves no search of the fixed layer alone",
     altered(bruteForceQuery, (inner) =>
       Object.fromEntries(

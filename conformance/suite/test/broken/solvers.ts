@@ -61,6 +61,13 @@ const LOG = defineTable({ name: "log", role: "cache", columns: { dt: f64() } });
 let lastSpeed = 0;
 
 export const solvers = [
+  broken(
+    "plugin/threads",
+    "drops its warm start when it anticipates",
+    altered(impulses, (_, state) => ({
+      anticipate: () => eachManifold(state, (manifolds, at) => manifolds.normalLoad.fill(0, at, at + 4)),
+    })),
+  ),
   broken("solver/free-flight", "damps free bodies by a millionth", scaling("free", 1 - 1e-6)),
   broken("solver/momentum", "calms bodies in contact", scaling("constrained", 0.95)),
   broken("solver/joint-energy", "gives jointed bodies 0.5% a step", scaling("constrained", 1.005)),

@@ -36,6 +36,10 @@ function answers(world: World): string {
   const shape = { type: "sphere", radius: 0.6 } as const;
   const ray = { origin: [-3, 1.2, 0.1], direction: [1, -0.25, 0] };
   const hits = [world.raycast(ray), world.sweep({ shape, position: [-7, 0.7, 2.5], direction: [1, 0, 0] })];
+  // The heightfield, whose triangles a query may cull too.
+  for (const x of [3.2, 3.8, 4.2, 4.8]) {
+    for (const z of [-0.8, 0.8]) hits.push(world.raycast({ origin: [x, 2, z], direction: [0.01, -1, 0] }));
+  }
   const overlaps = world.overlap({ shape, position: [0, 0.6, 0] }).map(({ collider }) => collider.id);
   return [fingerprint(world), world.raycastAny(ray), overlaps, hits.map((hit) => hit?.distance)].join();
 }

@@ -127,6 +127,19 @@ export const stateChecks = checksOf("plugin", KINDS, [
       }),
   },
   {
+    id: "threads",
+    rule: "Threads change no bit, though they replace the memory and have the kernel call `anticipate`.",
+    measures: DIFFERENCES,
+    limit: 0,
+    measure: (trial) =>
+      againstPlainRun(trial, (workload, plain) => {
+        const world = trial.load(workload.scene);
+        const found = trace(world, workload, 0, (step) => step === STRIDE && world.configure({ threads: 2 }));
+        world.dispose();
+        return differences(trial, found, plain, "the world with threads");
+      }),
+  },
+  {
     id: "leak",
     rule: "Its tables do not keep growing in a world that is emptied, filled and stepped again and again.",
     measures: "least growth in a round (bytes)",
