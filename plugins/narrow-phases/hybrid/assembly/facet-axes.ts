@@ -32,6 +32,7 @@ import {
   rightNormal,
   vectorsAt,
 } from "./polyhedron";
+import { seekBestAxis } from "./polytope";
 import { MARGIN, Pair } from "./records";
 import { capAlong, planeOfCap } from "./revolved";
 import { PARALLEL } from "./segments";
@@ -101,7 +102,11 @@ function climbOverFacet(pair: Pair, facet: Facet): bool {
   facet.faceOfB = NONE;
   facet.edgeOfB = NONE;
   facet.axis = facet.normal;
-  if (!climbExactly(climb, facet.normal, FAR_STRIDE)) facet.separation = -Infinity;
+  let isFound = climbExactly(climb, facet.normal, FAR_STRIDE);
+  // A climb from the normal may end on the far side of a shape that is clear of the triangle. A skim has no slop, and
+  // only needs some axis.
+  if (isFound && pair.slop > 0 && climb.separation < -pair.slop) isFound = seekBestAxis(pair);
+  if (!isFound) facet.separation = -Infinity;
   else if (climb.separation > facet.separation) {
     const inward = pair.towardsB(-climb.normal);
     const cap = capAlong(pair.shapeB, inward);

@@ -148,6 +148,12 @@ export function isOver(facet: Facet, point: v128): bool {
   return outline.isWithin(outline.beyond(point), outline.blurSquared);
 }
 
+/** Whether a point is over a facet, and no nearer to its edges than the size of `inset`. */
+export function isWellOver(facet: Facet, point: v128, inset: f32): bool {
+  const outline = outlineOf(facet);
+  return outline.isWithin(outline.beyond(point), splat(-inset * inset));
+}
+
 /** A feature that is this triangle's own. */
 /* @inline */ export function featureOf(facet: Facet, local: u32): u32 {
   return local ^ ((<u32>triangles.index(facet.triangle) + 1) * 0x9e3779b1);

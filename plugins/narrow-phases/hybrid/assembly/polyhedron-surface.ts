@@ -9,7 +9,7 @@ import { clipPolygon, keepNearPlane, OF_B, TIE } from "./clip";
 import { SAME_PATCH } from "./clusters";
 import { clipToAnyFace, furthestPoint, isRevolved, loadFeature, planeOfFace } from "./convex";
 import { searchFacetAxes } from "./facet-axes";
-import { blurOf, featureOf, flip, isOver, outwardOf } from "./facets";
+import { blurOf, featureOf, flip, isOver, isWellOver, outwardOf } from "./facets";
 import { findLine, joinLines, takeLeadingEdge } from "./lines";
 import { readEdge } from "./polyhedron";
 import { MARGIN, Pair } from "./records";
@@ -223,8 +223,10 @@ function touchAlongAxis(pair: Pair, terrain: Terrain, facet: Facet): void {
     const deepest = pair.fromB(furthestPoint(pair.shapeB, pair.towardsB(-facet.normal)));
     facet.separation = dot(facet.normal, deepest) - facet.offset;
     if (facet.separation >= MARGIN) continue;
-    // A deep vertex may have come round the rim of the surface rather than through this face.
-    const isPlain = facet.separation > -shapes.innerRadius(pair.shapeB) && isOver(facet, deepest);
+    // A deep vertex may have come round a rim or a ridge rather than through this face.
+    const isDoubtful = facet.separation < -pair.slop && facet.exposed !== 0;
+    const isInside = isDoubtful ? isWellOver(facet, deepest, facet.separation) : isOver(facet, deepest);
+    const isPlain = isInside && facet.separation > -shapes.innerRadius(pair.shapeB);
     if (isPlain && touchFace(pair, terrain, facet)) addCover(terrain, facet.normal, facet.offset, NONE, NONE);
     else terrain.setPending(count++, i);
   }

@@ -67,6 +67,8 @@ export function seekBestAxis(pair: Pair): bool {
   let axis = climb.normal;
   while (faces.count > 0 && vertices.count < MOST_VERTICES) {
     const face = faces.at(deepestOf(faces));
+    // A trigger, which has no slop, only needs to know that the shapes do overlap.
+    if (pair.slop === 0 && face.separation + climb.rounding > gain) return true;
     if (face.separation >= depth - gain) return depth > known - gain * 0.5 || climbExactly(climb, axis, NEAR_STRIDE);
     const apex = spanAlong(climb, -face.position);
     if (dot(apex, face.position) < depth) {

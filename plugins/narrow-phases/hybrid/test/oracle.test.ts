@@ -4,8 +4,12 @@ import { describe, expect, it } from "vitest";
 import {
   add,
   body,
+  box,
+  capsule,
+  cone,
   createRandom,
   cross,
+  cylinder,
   dot,
   fixed,
   leastSeparation,
@@ -15,10 +19,12 @@ import {
   randomShapes,
   range,
   rotate,
+  sphere,
   stepManifolds,
   sub,
   times,
   touchAll,
+  turn,
   worldOf,
 } from "./support.js";
 
@@ -102,6 +108,29 @@ describe.each(PAIRS)("a %s and a %s", (kindA, kindB) => {
     });
     expectAgreement(grazing);
   });
+});
+
+it("cylinders and cones agree with gjk where axes, centres and faces coincide", () => {
+  const random = createRandom(1);
+  const pick = (list) => list[Math.floor(random.between(0, list.length))];
+  const curved = [cylinder(0.5, 0.5), cylinder(0.5, 0.01), cylinder(0.02, 0.5), cone(0.5, 0.5), cone(0.5, 0.05)];
+  const others = [...curved, box(0.5), box(0.5, 0.01, 0.5), capsule(0.25, 0.25), sphere(0.25)];
+  const turns = [0, 1e-4, 1, 2, 4].flatMap((eighths) => [
+    turn([1, 0, 0], (eighths * Math.PI) / 4),
+    turn([0, 1, 0], eighths),
+  ]);
+  const pairs = range(10 * CASES).map((i) => {
+    const position = [5 * (i % 32), 0, 5 * Math.floor(i / 32)];
+    const offset = range(3).map(() => pick([0, 0, 0, 0.25, 0.5, 0.51, 1, 1.01, -0.5, -1]));
+    return [
+      { shape: pick(curved), position, rotation: pick(turns) },
+      { shape: pick(others), position: add(position, offset), rotation: pick(turns) },
+    ];
+  });
+  const [exact, found] = ["gjk", "hybrid"].map((name) => touchAll(pairs, name).map(leastSeparation));
+  for (const [i, least] of found.entries()) {
+    expect(Math.abs(Math.min(least, 0.015) - Math.min(exact[i], 0.015)), `case ${i}`).toBeLessThan(2 * DEPTH);
+  }
 });
 
 it.each(KINDS)("a %s is as deep in a tilted plane as it reaches", (kind) => {

@@ -103,6 +103,31 @@ describe.each([
   });
 });
 
+it.each(["box", "cylinder", "cone"])("a %s among steep ridges is given no overlap that it does not have", (kind) => {
+  const random = createRandom(4);
+  const ground = fixed(
+    gridMesh(40, 0.25, (x, z) => 0.15 * Math.sin(37 * x * z + 5 * x)),
+    ORIGIN,
+  );
+  const falling = range(49).map((i) => {
+    const start = [(i % 7) - 3, 1, Math.floor(i / 7) - 3];
+    return body(randomShapes[kind](random), start, { rotation: random.rotation() }, { group: 2, mask: 1 });
+  });
+  const world = worldOf([ground, ...falling]);
+  run(world, 60);
+  for (const _ of range(4)) {
+    run(world, 10);
+    const posed = falling.map((start, i) => {
+      const { position, rotation } = world.bodies[i + 1];
+      return { ...start, position, rotation };
+    });
+    const [exact, found] = ["gjk", "hybrid"].map((narrowPhase) =>
+      stepManifolds(worldOf([ground, ...posed], { narrowPhase })).map(leastSeparation),
+    );
+    for (const [i, least] of found.entries()) expect(least).toBeGreaterThan(Math.min(exact[i], 0) - 0.015);
+  }
+});
+
 it.each(SHAPES)("a mesh bears a $type on its back as on its front", (shape) => {
   const found = touch(
     { shape: gridMesh(4, 0.3, () => 0), position: ORIGIN },
