@@ -13,6 +13,13 @@ const ROW_RANGE = 0x400_0000;
 /** The active contacts are sorted again once this share of them is out of order. */
 const DISORDER = 1 / 16;
 
+/**
+ * Room is kept for the contacts of a pile of all the awake bodies, up to a limit. Untouched it costs nothing, whereas to
+ * move a full table to new pages takes a fifth of a step, just when a pile lands and steps are at their slowest.
+ */
+const CONTACTS_PER_BODY = 8;
+const MOST_CONTACTS_AHEAD = 1 << 18;
+
 function boxesOverlap(box: Float32Array, colliderA: number, colliderB: number): boolean {
   const a = Box.stride * colliderA;
   const b = Box.stride * colliderB;
@@ -49,7 +56,10 @@ export class PairStage {
 
   /** Only adds contacts, so workers may meanwhile collide those that there were. */
   begin(broadPhase: BroadPhase): void {
-    const { moved } = this.state;
+    const { moved, awake, contacts, manifolds } = this.state;
+    const room = Math.min(CONTACTS_PER_BODY * awake.count, MOST_CONTACTS_AHEAD);
+    contacts.reserve(room);
+    manifolds.reserve(room);
     this.pairs.count = 0;
     broadPhase.update(broadPhase === this.informed ? moved : this.listEverything(), this.pairs);
     this.informed = broadPhase;

@@ -18,6 +18,7 @@ import {
   STATE,
   type State,
   TABLES,
+  type Table,
   type TableOf,
   type Tables,
   THREADS,
@@ -61,6 +62,13 @@ const GRAIN = 64;
 type Layouts = typeof layout.tables;
 
 const instantiate = defineModule<Layouts, Calls>(WASM, layout);
+
+/** Gives a table a row for each of another's, and as much room, so that it moves no more often. */
+function follow(table: Table, leader: Table): void {
+  if (table.count >= leader.count) return;
+  table.reserve(leader.capacity);
+  table.resize(leader.count);
+}
 
 /** Runs the WebAssembly over the active contacts, then finishes, in their order, those that it had to leave. */
 @injectable()
@@ -219,10 +227,10 @@ export class Hybrid implements NarrowPhase {
   private sizeCaches(): void {
     const { contacts, manifolds } = this.state;
     const { memories, anchors, outcomes } = this.own;
-    if (outcomes.count < contacts.count) outcomes.resize(contacts.count);
-    if (memories.count < contacts.count) memories.resize(contacts.count);
-    if (anchors.count < manifolds.count) anchors.resize(manifolds.count);
+    follow(outcomes, contacts);
+    follow(memories, contacts);
+    follow(anchors, manifolds);
     const { nodes, neighbourhoods } = this.copies.surfaces.tables;
-    if (nodes.count > 0 && neighbourhoods.count < contacts.count) neighbourhoods.resize(contacts.count);
+    if (nodes.count > 0) follow(neighbourhoods, contacts);
   }
 }
