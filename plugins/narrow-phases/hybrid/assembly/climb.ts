@@ -44,6 +44,9 @@ const TOLERANCE: f32 = 2e-5;
 /** Coordinates in f32 are right to this share of themselves, with room to spare. */
 const ROUNDING: f32 = 3e-7;
 
+/** Beyond this many inner radii, A's corners are too coarse in f32 for a search. */
+export const GREATEST_SPAN: f32 = 1000;
+
 /** The target stands off by this share of the inner radius. Nearer is quicker, but gives a poorer direction in f32. */
 const STANDOFF: f32 = 0.05;
 
@@ -83,10 +86,11 @@ export function beginClimbs(pair: Pair, innerRadius: f32, span: f32): Climb {
   climb.rowX = xyz(gatherX(x, y, z, z));
   climb.rowY = xyz(gatherY(x, y, z, z));
   climb.rowZ = xyz(gatherZ(x, y, z, z));
-  climb.originA = -pair.offset;
+  climb.originA = shapes.kind(pair.shapeA) === Kind.surface ? splat(0) : -pair.offset;
   describe(climb.a, pair.shapeA);
   describe(climb.b, pair.shapeB);
   climb.rounding = pair.rounding;
+  climb.limit = MARGIN;
   climb.standoff = innerRadius * STANDOFF;
   climb.tolerance = innerRadius * TOLERANCE + (span + shapes.lever(pair.shapeB)) * ROUNDING;
   return climb;
@@ -102,7 +106,8 @@ export function beginClimbs(pair: Pair, innerRadius: f32, span: f32): Climb {
   const facet = changetype<Facet>(climb.facet);
   const x = gatherX(facet.a, facet.b, facet.c, facet.a);
   const y = gatherY(facet.a, facet.b, facet.c, facet.a);
-  return facet.corner(greatestLane(dotEach(x, y, gatherZ(facet.a, facet.b, facet.c, facet.a), direction)) % 3);
+  const heights = dotEach(x, y, gatherZ(facet.a, facet.b, facet.c, facet.a), direction);
+  return climb.originA + facet.corner(greatestLane(heights) % 3);
 }
 
 /* @inline */ function furthestOfB(climb: Climb, direction: v128): v128 {
@@ -122,7 +127,7 @@ export function spanAlong(climb: Climb, direction: v128): v128 {
 
 /**
  * Improves on the unit vector `guess`, and returns whether the search ended well. It then sets the `normal` and the
- * `separation`, and `onB` too unless the shapes are beyond the margin.
+ * `separation`, and `onB` too unless the shapes are beyond the limit.
  */
 export function climbFrom(climb: Climb, guess: v128, stride: f32): bool {
   let direction = guess;
@@ -141,7 +146,7 @@ export function climbFrom(climb: Climb, guess: v128, stride: f32): bool {
     const separation = dot(w, direction);
     normal = choose(splat(separation) > splat(best), direction, normal);
     best = -lesser(-best, -separation);
-    if (best >= MARGIN + climb.rounding) {
+    if (best >= climb.limit + climb.rounding) {
       climb.normal = normal;
       climb.separation = best - climb.rounding;
       return true;

@@ -5,7 +5,16 @@
 import { dot, wOf, xyz } from "@trunnion/simd/xyz";
 import { anchors, contacts, Kind, memories, NONE, shapes } from "layout";
 import { BIAS } from "./box-axes";
-import { beginClimbs, climbBySides, climbExactly, FAR_STRIDE, NEAR_STRIDE, sidesOf, spanAlong } from "./climb";
+import {
+  beginClimbs,
+  climbBySides,
+  climbExactly,
+  FAR_STRIDE,
+  GREATEST_SPAN,
+  NEAR_STRIDE,
+  sidesOf,
+  spanAlong,
+} from "./climb";
 import { canStandIn, touchFace } from "./climbed-faces";
 import { TIE } from "./clip";
 import { faceAlong, isRevolved, planeOfFace } from "./convex";
@@ -20,9 +29,6 @@ import { PARALLEL } from "./segments";
 
 /** The kind of a cached axis that is no face's. The `sidesOf` it follow, and the direction is the anchors' normal. */
 const CURVED: u32 = 3;
-
-/** Beyond this many inner radii, A's corners are too coarse in f32 for a search. */
-const GREATEST_SPAN: f32 = 1000;
 
 /* @inline */ function separationAlong(pair: Pair, normal: v128): f32 {
   return dot(spanAlong(pair.climb, normal), normal) - pair.rounding;

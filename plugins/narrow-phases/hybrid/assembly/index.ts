@@ -24,7 +24,7 @@ import { collideByClimbing } from "./climbed-pairs";
 import { isRevolved } from "./convex";
 import { locate, locateOrigin } from "./frame";
 import { clearContact, renamePoints, writePatch } from "./manifold";
-import { passesConvex } from "./pass";
+import { loadPath } from "./path";
 import { collideCapsuleWithPlane, collideConvexWithPlane, collideSphereWithPlane } from "./plane";
 import { collideBoxes, collideHulls } from "./polyhedra";
 import { layOut, MARGIN, Pair, WORKSPACE_BYTES } from "./records";
@@ -33,9 +33,10 @@ import { collideSphereWithRevolved } from "./revolved";
 import { collideCapsuleWithBox, collideSphereWithBox } from "./round-box";
 import { collideRoundWithHull } from "./round-hull";
 import { collideRounds } from "./segments";
-import { skimSurface } from "./skim";
 import { collideWithSurface } from "./surface";
 import { TERRAIN_BYTES } from "./surface-records";
+import { sweepConvex } from "./sweep-convex";
+import { sweepSurface } from "./sweep-surface";
 
 export { bindTable } from "layout";
 
@@ -98,8 +99,8 @@ export function adopt(contact: i32, recycleDistance: f32): void {
   remember(pair, count, allowanceOf(pair, count));
 }
 
-/** Gives the `Outcome` `done` if a moving collider surely does not hit one at rest in this step. */
-export function skim(collider: i32, other: i32, contact: i32): i32 {
+/** Finds when a moving collider must be stopped, `target` short of one at rest, and returns an `Outcome`. */
+export function sweep(collider: i32, other: i32, contact: i32, target: f32): i32 {
   const pair = enter(0, 0);
   pair.contact = contact;
   pair.flipped = other > collider;
@@ -109,8 +110,16 @@ export function skim(collider: i32, other: i32, contact: i32): i32 {
   if (isAwake(other) || !isAwake(collider)) return Outcome.needsKit;
   if (kindA === Kind.uncopied || kindB === Kind.uncopied) return Outcome.needsShapes;
   if (kindA === Kind.other || kindB > Kind.revolved) return Outcome.needsKit;
-  if (kindA === Kind.surface) return skimSurface(pair);
-  return passesConvex(pair) ? Outcome.done : Outcome.needsKit;
+  const path = loadPath(pair, target);
+  let outcome: i32 = Outcome.done;
+  if (kindA === Kind.surface) outcome = sweepSurface(pair, path);
+  else pair.gap = sweepConvex(pair, path);
+  return path.hasFailed ? Outcome.needsKit : outcome;
+}
+
+/** After a `sweep` that is `done`. */
+export function sweptTime(): f32 {
+  return enter(0, 0).gap;
 }
 
 /* @inline */ function isAwake(collider: i32): bool {

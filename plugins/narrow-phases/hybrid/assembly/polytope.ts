@@ -46,6 +46,8 @@ function expand(vertices: Points, faces: Points, apex: v128): void {
 /** Improves the axis of `pair.climb` until no other is much better. Returns false if it cannot tell. */
 export function seekBestAxis(pair: Pair): bool {
   const climb = pair.climb;
+  // Between cores that are apart there is only one best.
+  if (climb.separation + climb.rounding > climb.tolerance) return true;
   const vertices = pair.polygon;
   const faces = pair.spare;
   const near = spanAlong(climb, climb.normal);

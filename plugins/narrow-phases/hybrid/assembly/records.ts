@@ -149,6 +149,8 @@ export class Climb {
   separation: f32;
   /** How far the surfaces stand out from the two solids, together. */
   rounding: f32;
+  /** A search stops at this separation. */
+  limit: f32;
   standoff: f32;
   tolerance: f32;
   /** The triangle that stands for A, if that is a surface. */

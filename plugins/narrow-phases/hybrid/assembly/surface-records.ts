@@ -1,6 +1,6 @@
 // The working records for a convex shape against triangles. All are in the pair's frame.
 import { MANIFOLD_POINTS } from "layout";
-import { MARGIN, Point, Points, sizeOf } from "./records";
+import { MARGIN, Pair, Point, Points, sizeOf, WORKSPACE_BYTES } from "./records";
 
 // A contact that needs more of any of these is left to the collision kit.
 export const MOST_FACETS = 512;
@@ -150,6 +150,10 @@ const CLUSTERS = COVERS + <usize>MOST_COVERS * sizeOf<Cover>();
 const FACETS = CLUSTERS + <usize>MOST_CLUSTERS * CLUSTER_BYTES;
 const TOUCHES = FACETS + <usize>MOST_FACETS * sizeOf<Facet>();
 export const TERRAIN_BYTES = TOUCHES + <usize>(MOST_TOUCHES + 1) * sizeOf<Touch>();
+
+/* @inline */ export function terrainOf(pair: Pair): Terrain {
+  return changetype<Terrain>(changetype<usize>(pair) + WORKSPACE_BYTES);
+}
 
 /* @inline */ export function copyTouch(to: Touch, from: Touch): void {
   for (let at: usize = 0; at < sizeOf<Touch>(); at += sizeof<v128>()) {

@@ -6,9 +6,9 @@ import { makeClusters, writeClusters } from "./clusters";
 import { reachAlong } from "./convex";
 import { findFacets } from "./facets";
 import { touchWithPolyhedron } from "./polyhedron-surface";
-import { Pair, WORKSPACE_BYTES } from "./records";
+import { Pair } from "./records";
 import { touchWithRound } from "./round-surface";
-import { Terrain } from "./surface-records";
+import { Terrain, terrainOf } from "./surface-records";
 
 /** How far B reaches along, or with `sign` -1 against, each axis of the pair's frame. */
 function reachOfB(pair: Pair, sign: f32): v128 {
@@ -33,7 +33,7 @@ function reachOfB(pair: Pair, sign: f32): v128 {
 
 /** Writes the contact's manifolds, unless the `Outcome` that it returns asks for something first. */
 export function collideWithSurface(pair: Pair, kindB: i32): i32 {
-  const terrain = changetype<Terrain>(changetype<usize>(pair) + WORKSPACE_BYTES);
+  const terrain = terrainOf(pair);
   const outcome = findNearFacets(pair, terrain, kindB);
   if (outcome !== Outcome.done) return outcome;
   terrain.touchCount = 0;

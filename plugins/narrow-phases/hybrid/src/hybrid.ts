@@ -52,7 +52,8 @@ interface Calls {
   listDeferred(): void;
   retry(contact: number, recycleDistance: number): void;
   adopt(contact: number, recycleDistance: number): void;
-  skim(collider: number, other: number, contact: number): number;
+  sweep(collider: number, other: number, contact: number, target: number): number;
+  sweptTime(): number;
   wantedBranch(): number;
 }
 
@@ -138,13 +139,13 @@ export class Hybrid implements NarrowPhase {
   }
 
   timeOfImpact(colliderA: number, colliderB: number, target: number, limit: number): number {
-    return this.staysClear(colliderA, colliderB)
-      ? Infinity
-      : this.kit.timeOfImpact(colliderA, colliderB, target, limit);
+    if (!this.sweep(colliderA, colliderB, target)) return this.kit.timeOfImpact(colliderA, colliderB, target, limit);
+    const time = this.module.calls.sweptTime();
+    return time <= limit ? time : Infinity;
   }
 
-  /** Most fast bodies only pass or run along what is near them, and that is quick to prove. */
-  private staysClear(collider: number, other: number): boolean {
+  /** Returns false if the pair is one for the kit, as is any in which both shapes move. */
+  private sweep(collider: number, other: number, target: number): boolean {
     const { copies, module } = this;
     const { shape } = this.state.colliders.columns;
     const own = shape[collider];
@@ -153,7 +154,7 @@ export class Hybrid implements NarrowPhase {
     const contact = this.record.find(collider, other);
     // The answer must not depend on what has been copied so far, which a snapshot does not hold.
     while (true) {
-      const outcome = module.calls.skim(collider, other, contact);
+      const outcome = module.calls.sweep(collider, other, contact, target);
       if (outcome === Outcome.needsShapes) this.require(own, others);
       else if (outcome === Outcome.needsBranch) copies.open(others, module.calls.wantedBranch());
       else return outcome === Outcome.done;

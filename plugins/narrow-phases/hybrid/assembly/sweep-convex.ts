@@ -1,4 +1,4 @@
-// Proves that a moving shape, B, only passes or runs along a convex shape at rest, A, so that it has no time of impact.
+// The time of impact of a moving shape, B, on a convex one at rest, A. Mostly B only passes it, which is quick to prove.
 //
 // The gap along any fixed direction is a lower bound of the signed distance. The directions that are tried are the
 // contact's normal, and those from A to B's origin at the end, the middle and the start of the step.
@@ -6,12 +6,13 @@ import { splat } from "@trunnion/simd/lanes";
 import { abs4, clamp4, dot, length, lesser, loadVector, scale, unrotate, vector, xyz } from "@trunnion/simd/xyz";
 import { contacts, Kind, LINEAR_SLOP, manifolds, NONE, shapes } from "layout";
 import { reachAlong } from "./convex";
-import { loadPath, Path, reach } from "./path";
+import { focusOnConvex, impactOf } from "./impact";
+import { Path, reach } from "./path";
 import { faceRow, faceTowards, normalOf } from "./polyhedron";
 import { Pair } from "./records";
 import { nearestOnRevolved } from "./revolved";
 
-/** The kit stops nothing that stays less deep than this share of its inner radius. */
+/** Nothing is stopped that stays less deep than this share of its inner radius. */
 const HARMLESS: f32 = 0.4;
 
 /** Coordinates in f32 are right to this share of themselves, with room to spare. */
@@ -24,11 +25,12 @@ const ROUNDING: f32 = 1e-6;
 
 /** A unit vector from A towards a point of its own frame. */
 function towards(shape: i32, point: v128): v128 {
+  if (shapes.kind(shape) === Kind.plane) return vector(0, 1, 0);
   if (shapes.kind(shape) === Kind.revolved) return xyz(nearestOnRevolved(shape, point));
   if (!hasBoxCore(shape)) return normalOf(faceRow(shape, faceTowards(shape, point)));
   const size = v128.load(shapes.halfExtentsAt(shape));
   const apart = point - clamp4(point, -size, size);
-  return apart / splat(length(apart));
+  return dot(apart, apart) > 0 ? apart / splat(length(apart)) : vector(0, 1, 0);
 }
 
 function isPartedAlong(pair: Pair, path: Path, outward: v128, depth: f32): bool {
@@ -41,8 +43,7 @@ function isPartedAlong(pair: Pair, path: Path, outward: v128, depth: f32): bool 
 }
 
 /** Whether B surely stays less deep in A than a resting contact may be. */
-export function passesConvex(pair: Pair): bool {
-  const path = loadPath(pair);
+function passes(pair: Pair, path: Path): bool {
   const depth = lesser(<f32>LINEAR_SLOP, shapes.innerRadius(pair.shapeB) * HARMLESS);
   if (shapes.kind(pair.shapeA) === Kind.plane) return reach(pair, path, vector(0, -1, 0)) < <f32>pair.offsetY + depth;
   if (pair.contact !== NONE && manifolds.pointCount(contacts.manifold(pair.contact)) > 0) {
@@ -54,4 +55,10 @@ export function passesConvex(pair: Pair): bool {
     if (isPartedAlong(pair, path, towards(pair.shapeA, origin), depth)) return true;
   }
   return false;
+}
+
+export function sweepConvex(pair: Pair, path: Path): f32 {
+  if (passes(pair, path)) return Infinity;
+  focusOnConvex(pair, path);
+  return impactOf(pair, path, towards(pair.shapeA, pair.offset + path.start));
 }

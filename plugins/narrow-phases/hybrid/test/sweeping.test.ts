@@ -1,7 +1,17 @@
 import { NARROW_PHASE, STATE } from "@trunnion/core";
 import { createWorld } from "trunnion";
 import { expect, it } from "vitest";
-import { createRandom, fixed, gridMesh, randomShapes, range, times } from "./support.js";
+import {
+  createRandom,
+  fixed,
+  gridMesh,
+  leastSeparation,
+  length,
+  randomShapes,
+  range,
+  times,
+  touch,
+} from "./support.js";
 
 const CASES = Number(process.env.CASES ?? 90);
 
@@ -36,14 +46,21 @@ function expectSameImpacts(kind, count, place) {
     const path = { from, travel, before, after: times(turned, 1 / Math.hypot(...turned)) };
     const shape = randomShapes[kind](random);
     const impact = impactOf("gjk", obstacle, shape, path);
-    expect(impactOf("hybrid", obstacle, shape, path)).toBe(impact);
+    const own = impactOf("hybrid", obstacle, shape, path);
+    expect(own <= 1, `case ${i}`).toBe(impact <= 1);
+    // One that starts in touch is stopped anywhere in a range of depths.
+    if (impact <= 1 && Math.abs(own - impact) * length(travel) > 2e-3) {
+      const placed = { shape: obstacle.colliders[0].shape, position: obstacle.position, rotation: obstacle.rotation };
+      expect(leastSeparation(touch(placed, { shape, position: from, rotation: before }, "gjk"))).toBeLessThan(0.006);
+      expect(Math.abs(own - impact) * length(travel)).toBeLessThan(0.03);
+    }
     return impact;
   });
   expect(impacts.filter((time) => time <= 1).length).toBeGreaterThan(count / 12);
   expect(impacts.filter((time) => time > 1).length).toBeGreaterThan(count / 12);
 }
 
-it.each(Object.keys(randomShapes))("a %s that skims hills is let pass only where gjk lets it", (kind) => {
+it.each(Object.keys(randomShapes))("a %s that skims hills is stopped where gjk stops it", (kind) => {
   const ground = fixed(gridMesh(12, 0.5, hills), [0, 0, 0]);
   expectSameImpacts(kind, CASES, (random) => {
     const [x, z] = [random.between(-2, 2), random.between(-2, 2)];
@@ -51,7 +68,7 @@ it.each(Object.keys(randomShapes))("a %s that skims hills is let pass only where
   });
 });
 
-it.each(Object.keys(randomShapes))("a %s that grazes a convex shape is let pass only where gjk lets it", (kind) => {
+it.each(Object.keys(randomShapes))("a %s that grazes a convex shape is stopped where gjk stops it", (kind) => {
   const obstacles = [...Object.values(randomShapes), () => ({ type: "plane" })];
   expectSameImpacts(kind, CASES, (random, i) => [
     fixed(obstacles[i % obstacles.length](random), [0, 0, 0], { rotation: random.rotation() }),

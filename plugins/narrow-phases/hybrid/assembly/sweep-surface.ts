@@ -1,4 +1,4 @@
-// Proves that a moving shape, B, only runs along a surface at rest, A, so that it has no time of impact.
+// The time of impact of a moving shape, B, on a surface at rest, A. Mostly B only runs along it, which is quick to prove.
 //
 // The gap along any fixed direction is a lower bound of the signed distance. Each triangle near B's path is tried along
 // its own normal, then along the contact's normals, which part B from most triangles beyond a ridge, and last along the
@@ -9,10 +9,11 @@ import { contacts, LINEAR_SLOP, manifolds, NONE, Outcome, shapes } from "layout"
 import { reachAlong } from "./convex";
 import { searchFacetAxes } from "./facet-axes";
 import { blurOf, findFacets, flip } from "./facets";
-import { loadPath, Path, reach } from "./path";
-import { Pair, WORKSPACE_BYTES } from "./records";
+import { impactOf } from "./impact";
+import { Path, reach } from "./path";
+import { Pair } from "./records";
 import { awayFrom, nearestBetween } from "./segments";
-import { Facet, Terrain } from "./surface-records";
+import { Facet, terrainOf } from "./surface-records";
 
 /** Of B's core, along or against each axis. */
 function reaches(pair: Pair, path: Path, sign: f32): v128 {
@@ -76,21 +77,28 @@ function isPartedAtAnEnd(pair: Pair, path: Path, facet: Facet, depth: f32): bool
   return false;
 }
 
-/** Gives the `Outcome` `done` if B surely stays less deep in every triangle than a resting contact may be. */
-export function skimSurface(pair: Pair): i32 {
-  const terrain = changetype<Terrain>(changetype<usize>(pair) + WORKSPACE_BYTES);
-  const path = loadPath(pair);
+/** Returns an `Outcome`, and leaves the time in `pair.gap`. */
+export function sweepSurface(pair: Pair, path: Path): i32 {
+  const terrain = terrainOf(pair);
   const outcome = findFacets(pair, terrain, -reaches(pair, path, -1), reaches(pair, path, 1));
   if (outcome !== Outcome.done) return outcome;
   const depth = lesser(<f32>LINEAR_SLOP, shapes.innerRadius(pair.shapeB) * 0.5);
   const center = path.start + rotate(path.startRotation, xyz(v128.load(shapes.centroidAt(pair.shapeB))));
+  let earliest: f32 = Infinity;
   for (let i = 0; i < terrain.facetCount; i++) {
     const facet = terrain.facet(i);
-    if (dot(facet.normal, center) < facet.offset) flip(facet);
+    if (dot(facet.normal, center) < facet.offset) {
+      if (shapes.solid(pair.shapeA)) continue;
+      flip(facet);
+    }
     if (reach(pair, path, -facet.normal) < depth - facet.offset) continue;
     const sure = depth - blurOf(facet);
-    if (!isPartedByContact(pair, path, facet, sure) && !isPartedAtAnEnd(pair, path, facet, sure))
-      return Outcome.needsKit;
+    if (isPartedByContact(pair, path, facet, sure) || isPartedAtAnEnd(pair, path, facet, sure)) continue;
+    pair.climb.facet = changetype<usize>(facet);
+    path.originA = splat(0);
+    path.span = length(facet.a) + length(facet.b) + length(facet.c);
+    earliest = lesser(earliest, impactOf(pair, path, facet.normal));
   }
+  pair.gap = earliest;
   return Outcome.done;
 }
