@@ -114,7 +114,8 @@ export function sweep(collider: i32, other: i32, contact: i32, target: f32): i32
   let outcome: i32 = Outcome.done;
   if (kindA === Kind.surface) outcome = sweepSurface(pair, path);
   else pair.gap = sweepConvex(pair, path);
-  return path.hasFailed ? Outcome.needsKit : outcome;
+  if (path.hasFailed) return Outcome.needsKit;
+  return outcome === Outcome.done && pair.gap > 1 ? Outcome.clear : outcome;
 }
 
 /** After a `sweep` that is `done`. */

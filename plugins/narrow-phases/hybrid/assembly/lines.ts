@@ -1,10 +1,10 @@
 // The side of a cylinder or a cone that lies along another side, a capsule or an edge.
-import { clamp, cross, dot, length, scale, unit, vector } from "@trunnion/simd/xyz";
+import { cross, dot, length, scale, unit, vector, wOf, xOf } from "@trunnion/simd/xyz";
 import { Kind, shapes } from "layout";
 import { incidentFace, loadFace } from "./clip";
 import { Pair, Points, Segment } from "./records";
 import { loadSide } from "./revolved";
-import { awayFrom, HIGH_END, LOW_END, PARALLEL } from "./segments";
+import { awayFrom, HIGH_END, LOW_END, sharedStretch } from "./segments";
 
 /** A line that rises along the axis by a greater sine than this touches only with its end. */
 const LEVEL: f32 = 0.1;
@@ -45,12 +45,9 @@ export function findLine(pair: Pair, ofB: bool, normal: v128): bool {
 export function joinLines(pair: Pair, normal: v128): void {
   const a = pair.segmentA;
   const b = pair.segmentB;
-  const cosine = dot(a.along, b.along);
-  if (abs(cosine) < PARALLEL) return;
-  const middle = dot(a.center - b.center, a.along) / cosine;
-  const half = a.halfLength / abs(cosine);
-  const low = clamp(middle - half, -b.halfLength, b.halfLength);
-  const high = clamp(middle + half, -b.halfLength, b.halfLength);
+  const stretch = sharedStretch(a, b);
+  const low = xOf(stretch);
+  const high = wOf(stretch);
   if (high - low <= pair.slop) return;
   // The segment's direction depends on which of its ends is the lower, and the names of the points should not.
   const isReversed = dot(b.along, pair.climb.y) < 0;

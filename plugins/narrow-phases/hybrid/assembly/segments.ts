@@ -1,6 +1,19 @@
 // Closed forms for points and segments: the cores of spheres and capsules, and the edges of polyhedra.
 import { splat } from "@trunnion/simd/lanes";
-import { axisY, clamp, cross, dot, length, perpendicular, scale, unit, vector } from "@trunnion/simd/xyz";
+import {
+  axisY,
+  clamp,
+  clamp4,
+  cross,
+  dot,
+  length,
+  perpendicular,
+  scale,
+  unit,
+  vector,
+  wOf,
+  xOf,
+} from "@trunnion/simd/xyz";
 import { Kind, shapes } from "layout";
 import { rotationOf, worldOffset } from "./frame";
 import { MARGIN, Pair, Points, Segment } from "./records";
@@ -41,17 +54,23 @@ export function nearestBetween(a: Segment, b: Segment): f32 {
   return abs(onA) < a.halfLength ? onB : nearestOn(b, a.at(onA));
 }
 
+/** Where on `b` it begins and ends lying beside `a`, in the first lane and the last. Both are 0 unless they are parallel. */
+/* @inline */ export function sharedStretch(a: Segment, b: Segment): v128 {
+  const cosine = dot(a.along, b.along);
+  if (abs(cosine) < PARALLEL) return splat(0);
+  const ends =
+    splat(dot(a.center - b.center, a.along) / cosine) + scale(f32x4(-1, 0, 0, 1), a.halfLength / abs(cosine));
+  return clamp4(ends, splat(-b.halfLength), splat(b.halfLength));
+}
+
 /**
  * Gives a patch the two ends of the stretch along which nearly parallel segments lie side by side, and keeps its one
  * point between them only if that is deeper. `radius` is the sum of the radii.
  */
 export function touchAlongLine(patch: Points, a: Segment, b: Segment, radius: f32, slop: f32): void {
-  const cosine = dot(a.along, b.along);
-  if (abs(cosine) < PARALLEL) return;
-  const middle = dot(a.center - b.center, a.along) / cosine;
-  const half = a.halfLength / abs(cosine);
-  const low = clamp(middle - half, -b.halfLength, b.halfLength);
-  const high = clamp(middle + half, -b.halfLength, b.halfLength);
+  const stretch = sharedStretch(a, b);
+  const low = xOf(stretch);
+  const high = wOf(stretch);
   if (high - low <= slop) return;
 
   const nearest = patch.at(0).position;

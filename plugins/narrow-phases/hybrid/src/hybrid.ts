@@ -139,13 +139,15 @@ export class Hybrid implements NarrowPhase {
   }
 
   timeOfImpact(colliderA: number, colliderB: number, target: number, limit: number): number {
-    if (!this.sweep(colliderA, colliderB, target)) return this.kit.timeOfImpact(colliderA, colliderB, target, limit);
+    const outcome = this.sweep(colliderA, colliderB, target);
+    if (outcome === Outcome.clear) return Infinity;
+    if (outcome === Outcome.needsKit) return this.kit.timeOfImpact(colliderA, colliderB, target, limit);
     const time = this.module.calls.sweptTime();
     return time <= limit ? time : Infinity;
   }
 
-  /** Returns false if the pair is one for the kit, as is any in which both shapes move. */
-  private sweep(collider: number, other: number, target: number): boolean {
+  /** Returns an `Outcome`. Any pair in which both shapes move is one for the kit. */
+  private sweep(collider: number, other: number, target: number): number {
     const { copies, module } = this;
     const { shape } = this.state.colliders.columns;
     const own = shape[collider];
@@ -157,7 +159,7 @@ export class Hybrid implements NarrowPhase {
       const outcome = module.calls.sweep(collider, other, contact, target);
       if (outcome === Outcome.needsShapes) this.require(own, others);
       else if (outcome === Outcome.needsBranch) copies.open(others, module.calls.wantedBranch());
-      else return outcome === Outcome.done;
+      else return outcome;
     }
   }
 

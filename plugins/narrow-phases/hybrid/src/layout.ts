@@ -44,6 +44,8 @@ export const Outcome = {
   /** It is written, but has manifolds to spare or on new materials. */
   needsTidying: 4,
   needsKit: 5,
+  /** Of a sweep: it is done, and there is no time of impact to read. */
+  clear: 6,
 } as const;
 
 /** A hull with more corners to a face is left to the collision kit. It bounds the working memory. */

@@ -1,5 +1,6 @@
 import { describe, expect, it } from "vitest";
 import {
+  ALONG_X,
   add,
   body,
   box,
@@ -12,6 +13,7 @@ import {
   hullBox,
   leastSeparation,
   length,
+  ORIGIN,
   range,
   rotate,
   run,
@@ -19,12 +21,10 @@ import {
   stepManifolds,
   touch,
   turn,
+  UP,
   worldOf,
 } from "./support.js";
 
-const ORIGIN = [0, 0, 0];
-const UP = [0, 1, 0];
-const ALONG_X = turn([0, 0, 1], Math.PI / 2);
 const SOLIDS = [
   ["box", box],
   ["hull", hullBox],

@@ -1,6 +1,7 @@
 // Cylinders and cones, against geometry and mechanics that are known exactly.
 import { describe, expect, it } from "vitest";
 import {
+  ALONG_X,
   body,
   box,
   capsule,
@@ -13,17 +14,16 @@ import {
   gridMesh,
   leastSeparation,
   length,
+  ORIGIN,
   range,
   run,
   sphere,
   touch,
   turn,
+  UP,
   worldOf,
 } from "./support.js";
 
-const ORIGIN = [0, 0, 0];
-const UP = [0, 1, 0];
-const ALONG_X = turn([0, 0, 1], Math.PI / 2);
 const ALONG_Z = turn([1, 0, 0], Math.PI / 2);
 const floor = fixed(box(40, 0.5, 40), [0, -0.5, 0]);
 const drum = { shape: cylinder(1, 1), position: ORIGIN };

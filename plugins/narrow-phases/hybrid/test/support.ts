@@ -19,6 +19,10 @@ export const cross = (a: V, b: V): V => [
 export const turn = (axis: V, angle: number): V => [...times(unit(axis), Math.sin(angle / 2)), Math.cos(angle / 2)];
 export const range = (count: number): number[] => Array.from({ length: count }, (_, i) => i);
 
+export const ORIGIN = [0, 0, 0];
+export const UP = [0, 1, 0];
+export const ALONG_X = turn([0, 0, 1], Math.PI / 2);
+
 export function rotate(q: V, v: V): V {
   const t = times(cross(q, v), 2);
   return add(add(v, times(t, q[3])), cross(q, t));

@@ -1,5 +1,6 @@
 import { describe, expect, it } from "vitest";
 import {
+  ALONG_X,
   body,
   box,
   capsule,
@@ -11,19 +12,17 @@ import {
   hullBox,
   leastSeparation,
   length,
+  ORIGIN,
   randomShapes,
   range,
   run,
   sphere,
   stepManifolds,
   touch,
-  turn,
+  UP,
   worldOf,
 } from "./support.js";
 
-const ORIGIN = [0, 0, 0];
-const UP = [0, 1, 0];
-const ALONG_X = turn([0, 0, 1], Math.PI / 2);
 const SHAPES = [sphere(0.25), capsule(0.25, 0.4), box(0.25), hullBox(0.25), cylinder(0.25, 0.4)];
 const CASES = Number(process.env.CASES ?? 60);
 
