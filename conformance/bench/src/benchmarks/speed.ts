@@ -23,8 +23,8 @@ function stagesSheet(laps: readonly Lap[]): Sheet {
 }
 
 /** Races on the `usual` scenes, unless the options name others. Gives the lead on each, and then their mean. */
-export async function raceOn(bench: Bench, usual: readonly SceneName[]): Promise<Figure[]> {
-  const { engines, scenes = usual, cap, chart } = bench.options;
+export async function raceOn(bench: Bench, usual: readonly SceneName[], chart?: string): Promise<Figure[]> {
+  const { engines, scenes = usual, cap } = bench.options;
   const races: Lap[][] = [];
   for (const scene of scenes) {
     const wishes = engines.map((engine) => ({
@@ -48,4 +48,4 @@ export async function raceOn(bench: Bench, usual: readonly SceneName[]): Promise
   ];
 }
 
-export const run = (bench: Bench): Promise<Figure[]> => raceOn(bench, SCENES);
+export const run = (bench: Bench): Promise<Figure[]> => raceOn(bench, SCENES, bench.options.chart);

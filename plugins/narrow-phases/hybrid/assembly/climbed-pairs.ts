@@ -1,4 +1,4 @@
-// A cylinder, a cone or a hull of many vertices against another convex shape: an axis, and then the patch that belongs to it.
+// A cylinder, a cone or a hull of many vertices against another convex shape: an axis, and then its patch.
 //
 // A face that gave the last axis serves again with no search while it still gives a point at its own separation. Any
 // other axis is where the next search starts.
@@ -120,7 +120,8 @@ export function collideByClimbing(pair: Pair, innerRadius: f32): bool {
   memories.setAxis(contact, 0);
   if (!canSearch) return false;
 
-  const sides = isCurved ? axis >> 2 : 0;
+  // In a snapshot, a pair of polyhedra may have the numbers of two edges in these bits.
+  const sides = isCurved && (isRevolved(pair.shapeA) || isRevolved(pair.shapeB)) ? axis >> 2 : 0;
   const stride = isCached ? NEAR_STRIDE : FAR_STRIDE;
   const isFound = (sides && climbBySides(climb, guess, sides)) || climbExactly(climb, guess, stride);
   if (!isFound) return false;
