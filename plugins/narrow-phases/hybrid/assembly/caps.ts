@@ -1,9 +1,10 @@
 // What lies on the cap of a cylinder or a cone, which is a true disc.
 import { splat } from "@trunnion/simd/lanes";
+import { TINY } from "@trunnion/simd/wide-numbers";
 import { abs4, axisX, axisY, cross, dot, greatestLane, length, pickLane, scale, xOf, xyz } from "@trunnion/simd/xyz";
 import { colliders, MANIFOLD_POINTS, shapes } from "layout";
 import { Pair, Points } from "./records";
-import { addRim, capRadius, LEVEL, planeOfCap, TINY, UPPER_CAP } from "./revolved";
+import { addRim, capRadius, LEVEL, planeOfCap, UPPER_CAP } from "./revolved";
 
 /** Corners that are outside a cap by less than this share of the slop stay, so that a stack keeps its points. */
 const RIM_OVERHANG: f32 = 0.2;

@@ -1,13 +1,12 @@
 // The patch of a face or a cap, in a pair whose axis is found by climbing.
 import { dot, length, wOf, xyz } from "@trunnion/simd/xyz";
-import { shapes } from "layout";
 import { joinCaps } from "./caps";
 import { keepNearPlane, OF_B } from "./clip";
 import { clipToAnyFace, isRevolved, loadFeature, planeOfFace } from "./convex";
 import { AGREEMENT } from "./polyhedra";
 import { Pair } from "./records";
 import { leastSeparation, reducePolygon, reduceScattered } from "./reduce";
-import { capAlong } from "./revolved";
+import { capAlong, capRadius } from "./revolved";
 import { PARALLEL } from "./segments";
 
 /** The plane of a face of A or B in the pair's frame, moved out by the other's rounding. */
@@ -33,11 +32,7 @@ function clipOver(pair: Pair, face: i32, ofB: bool): bool {
 
 /** Points stand for a cap that is clipped, but a cap that clips is a true circle. So that should be the larger. */
 /* @inline */ function clipsBetter(pair: Pair, ofB: bool): bool {
-  const other = pair.shape(!ofB);
-  const isCap = isRevolved(pair.shape(ofB));
-  return (
-    isRevolved(other) && shapes.halfExtents(other, 0) > (isCap ? shapes.halfExtents(pair.shape(ofB), 0) : Infinity)
-  );
+  return isRevolved(pair.shape(ofB)) && capRadius(pair.shape(!ofB), 0) > capRadius(pair.shape(ofB), 0);
 }
 
 /** Whether `pair.polygon` has points, and all are corners of A or of B that no clipping has made. */

@@ -103,8 +103,8 @@ function climbOverFacet(pair: Pair, facet: Facet): bool {
   facet.edgeOfB = NONE;
   facet.axis = facet.normal;
   let isFound = climbExactly(climb, facet.normal, FAR_STRIDE);
-  // A climb from the normal may end on the far side of a shape that is clear of the triangle. A proof of passing has no slop, and
-  // only needs some axis.
+  // A climb from the normal may end on the far side of a shape that is clear of the triangle. A proof of passing
+  // has no slop, and only needs some axis.
   if (isFound && pair.slop > 0 && climb.separation < -pair.slop) isFound = seekBestAxis(pair);
   if (!isFound) facet.separation = -Infinity;
   else if (climb.separation > facet.separation) {

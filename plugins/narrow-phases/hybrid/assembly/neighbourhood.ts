@@ -109,9 +109,9 @@ function survey(pair: Pair, terrain: Terrain, from: v128, to: v128): bool {
 }
 
 /**
- * Sets the `triangle` of a facet for each whose box is within B's rounding of a box in A's own frame, and returns an `Outcome`. They come in
- * the order of a search from the root, but a neighbourhood may add some that only come close. The pair need have
- * no contact.
+ * Sets the `triangle` of a facet for each whose box is within B's rounding of a box in A's own frame, and returns an
+ * `Outcome`. They come in the order of a search from the root, but a neighbourhood may add some that only come close.
+ * The pair need have no contact.
  */
 export function listTriangles(pair: Pair, terrain: Terrain, low: v128, high: v128): i32 {
   const contact = pair.contact;

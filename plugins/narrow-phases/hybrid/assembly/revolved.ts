@@ -1,6 +1,7 @@
 // Cylinders and cones, on their true round surfaces. The `size` of one is its lower radius, its half height and its upper
 // radius. So the core of a capsule is one too, with no radius.
 import { choose, max4, splat } from "@trunnion/simd/lanes";
+import { TINY } from "@trunnion/simd/wide-numbers";
 import { clamp, cross, dot, length, scale, vector, wOf, xOf, xxxx, xyz, yyyy, zzzz } from "@trunnion/simd/xyz";
 import { shapes } from "layout";
 import { OF_B } from "./clip";
@@ -14,9 +15,6 @@ const RIM_POINTS = 8;
 
 /** While its rim falls by less than this share of the slop, a cap keeps its points where they are on the body. */
 export const LEVEL: f32 = 0.6;
-
-/** Squares of numbers above this do not underflow. */
-export const TINY: f32 = 1e-18;
 
 /* @inline */ export function sizeOfRevolved(shape: i32): v128 {
   return v128.load(shapes.halfExtentsAt(shape));
