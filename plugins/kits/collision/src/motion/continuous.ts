@@ -1,6 +1,5 @@
 import {
   BodyFlag,
-  Box,
   CANDIDATES,
   type Candidates,
   CONTACT_RECORD,
@@ -17,11 +16,11 @@ import {
   NARROW_PHASE,
   type NarrowPhase,
   NONE,
-  Probe,
   STATE,
   type State,
 } from "@trunnion/core";
 import { Vector } from "../vector.js";
+import { GROUP, PathSearch } from "./path-search.js";
 
 /** The gap at which a body is stopped: well within the reach of the next step's contact (m). */
 const TARGET = LINEAR_SLOP;
@@ -29,10 +28,7 @@ const TARGET = LINEAR_SLOP;
 /** Stops fast bodies at their first impact. Every pair is asked about the whole step, so their order is no matter. */
 @injectable()
 class Sweeper implements Continuous {
-  private readonly probe = new Probe();
-  private distance = 0;
-  private readonly met: number[] = [];
-  private metCount = 0;
+  private readonly paths: PathSearch;
   /** Whether each body is in this step's list of fast ones. Zero between calls. */
   private isFast = new Uint8Array(0);
   /** The box of the whole path of each fast body: its least x, y, z, then its greatest. */
@@ -46,17 +42,21 @@ class Sweeper implements Continuous {
 
   constructor(
     @inject(STATE) private readonly state: State,
-    @inject(CANDIDATES) private readonly candidates: Candidates,
+    @inject(CANDIDATES) candidates: Candidates,
     @inject(CONTACT_RECORD) private readonly contacts: Contacts,
     @inject(NARROW_PHASE) private readonly narrowPhase: NarrowPhase,
-  ) {}
+  ) {
+    this.paths = new PathSearch(state, candidates);
+  }
 
   sweep(fast: Int32Array, fractions: Float64Array): void {
+    const { paths } = this;
     let bullets = false;
     for (let i = 0; i < fast.length; i++) {
       bullets ||= this.isBullet(fast[i]);
-      this.search(fast[i], Layer.fixed);
-      for (let k = 0; k < this.metCount; k++) fractions[i] = Math.min(fractions[i], this.impact(fast[i], this.met[k]));
+      if (i % GROUP === 0) paths.survey(fast, i, Math.min(i + GROUP, fast.length));
+      paths.findFixed(fast[i]);
+      for (let k = 0; k < paths.metCount; k++) fractions[i] = Math.min(fractions[i], this.impact(fast[i], paths.met[k]));
     }
     if (bullets) {
       this.sweepSlowTargets(fast, fractions);
@@ -81,15 +81,16 @@ class Sweeper implements Continuous {
   }
 
   private sweepSlowTargets(fast: Int32Array, fractions: Float64Array): void {
+    const { paths } = this;
     const { bodies, colliders } = this.state;
     if (this.isFast.length < bodies.count) this.isFast = new Uint8Array(2 * bodies.count);
     for (const body of fast) this.isFast[body] = 1;
     for (let i = 0; i < fast.length; i++) {
       if (!this.isBullet(fast[i])) continue;
-      this.search(fast[i], Layer.moving);
-      for (let k = 0; k < this.metCount; k++) {
-        if (this.isFast[colliders.columns.body[this.met[k]]]) continue;
-        fractions[i] = Math.min(fractions[i], this.impactWhereItStays(fast[i], this.met[k]));
+      paths.find(fast[i], Layer.moving);
+      for (let k = 0; k < paths.metCount; k++) {
+        if (this.isFast[colliders.columns.body[paths.met[k]]]) continue;
+        fractions[i] = Math.min(fractions[i], this.impactWhereItStays(fast[i], paths.met[k]));
       }
     }
     for (const body of fast) this.isFast[body] = 0;
@@ -177,51 +178,6 @@ class Sweeper implements Continuous {
       earliest = Math.min(earliest, this.impact(body, c));
     }
     return earliest;
-  }
-
-  /** Lists the colliders whose boxes the bounding box of a body meets on its way. */
-  private search(body: number, layers: number): void {
-    const { probe } = this;
-    const { origin, direction, extent } = probe;
-    const { center, previousCenter, reach } = this.state.bodies.columns;
-    const x = center[3 * body] - previousCenter[3 * body];
-    const y = center[3 * body + 1] - previousCenter[3 * body + 1];
-    const z = center[3 * body + 2] - previousCenter[3 * body + 2];
-    const distance = Math.sqrt(x * x + y * y + z * z);
-    const scale = distance > 0 ? 1 / distance : 0;
-    direction[0] = distance > 0 ? x * scale : 1;
-    direction[1] = y * scale;
-    direction[2] = z * scale;
-    origin[0] = previousCenter[3 * body];
-    origin[1] = previousCenter[3 * body + 1];
-    origin[2] = previousCenter[3 * body + 2];
-    extent[0] = extent[1] = extent[2] = reach[body];
-    this.distance = distance;
-    this.metCount = 0;
-    this.candidates.cast(probe, this.distance, layers, this.visit);
-  }
-
-  private readonly visit = (collider: number): number => {
-    // A query may visit more than it must, and what is asked of the narrow phase should not depend on that.
-    if (this.isOnTheWay(collider)) this.met[this.metCount++] = collider;
-    return this.distance;
-  };
-
-  private isOnTheWay(collider: number): boolean {
-    const { origin, direction, extent } = this.probe;
-    const { box } = this.state.colliders.columns;
-    let enter = 0;
-    let leave = this.distance;
-    for (let axis = 0; axis < 3; axis++) {
-      const low = box[Box.stride * collider + Box.min + axis] - extent[axis] - origin[axis];
-      const high = box[Box.stride * collider + Box.max + axis] + extent[axis] - origin[axis];
-      const speed = direction[axis];
-      if (speed === 0 && (low > 0 || high < 0)) return false;
-      if (speed === 0) continue;
-      enter = Math.max(enter, (speed > 0 ? low : high) / speed);
-      leave = Math.min(leave, (speed > 0 ? high : low) / speed);
-    }
-    return enter <= leave;
   }
 
   /** The first impact of any collider of a body with one other collider. */
