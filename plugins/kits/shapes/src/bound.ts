@@ -4,26 +4,48 @@ import type { Geometry } from "./geometry.js";
 /** A hull with more vertices than this is bounded by its own box, as a mesh is. */
 const MOST_VERTICES = 512;
 
+// The sum of two numbers and their distance is twice the greater. A comparison would often be mispredicted.
+const lesser = (a: number, b: number): number => (a + b - Math.abs(a - b)) / 2;
+const greater = (a: number, b: number): number => (a + b + Math.abs(a - b)) / 2;
+
+/** All six bounds are found in one loop, since each by itself waits for its last value at every point. */
 function boundPoints(points: Float64Array, poses: Float64Array, at: number, out: Float64Array): void {
   const x = poses[at + 3];
   const y = poses[at + 4];
   const z = poses[at + 5];
   const w = poses[at + 6];
-  for (let axis = 0; axis < 3; axis++) {
-    const ux = axis === 0 ? 1 - 2 * (y * y + z * z) : axis === 1 ? 2 * (x * y + z * w) : 2 * (x * z - y * w);
-    const uy = axis === 0 ? 2 * (x * y - z * w) : axis === 1 ? 1 - 2 * (x * x + z * z) : 2 * (y * z + x * w);
-    const uz = axis === 0 ? 2 * (x * z + y * w) : axis === 1 ? 2 * (y * z - x * w) : 1 - 2 * (x * x + y * y);
-    let low = ux * points[0] + uy * points[1] + uz * points[2];
-    let high = low;
-    // The sum of two numbers and their distance is twice the greater. A comparison would often be mispredicted.
-    for (let i = 3, end = points.length; i < end; i += 3) {
-      const along = ux * points[i] + uy * points[i + 1] + uz * points[i + 2];
-      low = (low + along - Math.abs(low - along)) / 2;
-      high = (high + along + Math.abs(high - along)) / 2;
-    }
-    out[axis] = poses[at + axis] + low;
-    out[axis + 3] = poses[at + axis] + high;
+  const xx = 1 - 2 * (y * y + z * z);
+  const xy = 2 * (x * y - z * w);
+  const xz = 2 * (x * z + y * w);
+  const yx = 2 * (x * y + z * w);
+  const yy = 1 - 2 * (x * x + z * z);
+  const yz = 2 * (y * z - x * w);
+  const zx = 2 * (x * z - y * w);
+  const zy = 2 * (y * z + x * w);
+  const zz = 1 - 2 * (x * x + y * y);
+  let lowX = xx * points[0] + xy * points[1] + xz * points[2];
+  let lowY = yx * points[0] + yy * points[1] + yz * points[2];
+  let lowZ = zx * points[0] + zy * points[1] + zz * points[2];
+  let highX = lowX;
+  let highY = lowY;
+  let highZ = lowZ;
+  for (let i = 3, end = points.length; i < end; i += 3) {
+    const alongX = xx * points[i] + xy * points[i + 1] + xz * points[i + 2];
+    const alongY = yx * points[i] + yy * points[i + 1] + yz * points[i + 2];
+    const alongZ = zx * points[i] + zy * points[i + 1] + zz * points[i + 2];
+    lowX = lesser(lowX, alongX);
+    lowY = lesser(lowY, alongY);
+    lowZ = lesser(lowZ, alongZ);
+    highX = greater(highX, alongX);
+    highY = greater(highY, alongY);
+    highZ = greater(highZ, alongZ);
   }
+  out[0] = poses[at] + lowX;
+  out[1] = poses[at + 1] + lowY;
+  out[2] = poses[at + 2] + lowZ;
+  out[3] = poses[at] + highX;
+  out[4] = poses[at + 1] + highY;
+  out[5] = poses[at + 2] + highZ;
 }
 
 /** Writes the least x, y, z, then the greatest, of a shape at the pose that starts at `poses[at]`. */

@@ -14,7 +14,18 @@ import {
   yyyy,
   zzzz,
 } from "@trunnion/simd/xyz";
-import { corners, edgeBlocks, faceBlocks, faces, LANES, shapes, vertexBlocks } from "layout";
+import {
+  corners,
+  edgeBlocks,
+  faceBlocks,
+  faces,
+  LANES,
+  NONE,
+  sectorFaces,
+  sectors,
+  shapes,
+  vertexBlocks,
+} from "layout";
 import { Segment, Vectors } from "./records";
 
 /** How strongly a face must hold a vertex, against how well it faces a direction, in {@link faceAtVertex}. */
@@ -44,6 +55,13 @@ const HOLDING_WEIGHT: f32 = 1000;
   return i32x4.extract_lane(pickLane(blocks, lane), 0) * LANES + lane;
 }
 
+/** The row in `sectors` for a direction, or `NONE` if the shape has none. */
+/* @inline */ function sectorOf(shape: i32, direction: v128): i32 {
+  if (shapes.sectors(shape) === 0) return NONE;
+  const major = min(greatestLane(xyz(f32x4.abs(direction))), 2);
+  return shapes.sectors(shape) - 1 + 8 * major + (i32x4.bitmask(direction) & 7);
+}
+
 /** How far the shape reaches along a direction. */
 /* @inline */ export function extent(shape: i32, direction: v128): f32 {
   let best = splat(-Infinity);
@@ -55,10 +73,12 @@ const HOLDING_WEIGHT: f32 = 1000;
 
 /** The vertex that is furthest along a direction. */
 export function support(shape: i32, direction: v128): v128 {
-  const first = shapes.vertexBlocks(shape, 0);
+  const sector = sectorOf(shape, direction);
+  const first = sector === NONE ? shapes.vertexBlocks(shape, 0) : sectors.vertexBlocks(sector, 0);
+  const end = sector === NONE ? shapes.vertexBlocks(shape, 1) : sectors.vertexBlocks(sector, 1);
   let best = vertexHeights(first, direction);
   let blocks = i32x4.splat(first);
-  for (let block = first + 1, end = shapes.vertexBlocks(shape, 1); block < end; block++) {
+  for (let block = first + 1; block < end; block++) {
     const heights = vertexHeights(block, direction);
     blocks = choose(heights > best, i32x4.splat(block), blocks);
     best = max4(best, heights);
@@ -86,19 +106,22 @@ export function faceTowards(shape: i32, point: v128): i32 {
   return winner(best, blocks);
 }
 
-/** Of the faces that meet at a point of the surface, the one that best faces a direction. */
+/** Of the faces that meet at a point of the surface that is furthest along a direction, the one that best faces it. */
 export function faceAtVertex(shape: i32, point: v128, direction: v128): i32 {
   const weight = HOLDING_WEIGHT / shapes.outerRadius(shape);
   const blend = direction + scale(point, weight);
-  const first = shapes.faceBlocks(shape, 0);
+  const sector = sectorOf(shape, direction);
+  const first = sector === NONE ? shapes.faceBlocks(shape, 0) : sectors.faceBlocks(sector, 0);
+  const end = sector === NONE ? shapes.faceBlocks(shape, 1) : sectors.faceBlocks(sector, 1);
   let best = splat(-Infinity);
   let blocks = i32x4.splat(0);
-  for (let block = first, end = shapes.faceBlocks(shape, 1); block < end; block++) {
+  for (let block = first; block < end; block++) {
     const scores = faceDots(block, blend) - scale(v128.load(faceBlocks.offsetAt(block)), weight);
     blocks = choose(scores > best, i32x4.splat(block - first), blocks);
     best = max4(best, scores);
   }
-  return winner(best, blocks);
+  const place = winner(best, blocks);
+  return sector === NONE ? place : sectorFaces.row(sectors.firstFace(sector) + place);
 }
 
 /** The face of a box that best faces a direction. */

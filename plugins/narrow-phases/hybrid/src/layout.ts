@@ -87,6 +87,8 @@ const SHAPE_COPIES = defineTable({
     vertexBlocks: i32(2),
     faceBlocks: i32(2),
     edgeBlocks: i32(2),
+    /** Of a hull that has rows in `sectors`: one more than the first. Otherwise 0. */
+    sectors: i32(),
     /** Of a surface: its first node, whether it has an inside, and whether its triangles have materials. */
     root: i32(),
     solid: i32(),
@@ -106,6 +108,19 @@ const FACE_BLOCKS = defineTable({
   role: "scratch",
   packed: true,
   columns: { x: lanes, y: lanes, z: lanes, offset: lanes },
+});
+
+/** For a hull of many vertices, blocks of just those that matter in one sector of directions. See `sectors.ts`. */
+const SECTORS = defineTable({
+  name: "sectors",
+  role: "scratch",
+  packed: true,
+  columns: {
+    vertexBlocks: i32(2),
+    faceBlocks: i32(2),
+    /** Where the numbers of the faces in those blocks start in `sectorFaces`. */
+    firstFace: i32(),
+  },
 });
 
 /** Each vector is four x, four y and four z. */
@@ -262,6 +277,8 @@ export const layout = {
     vertexBlocks: VERTEX_BLOCKS,
     faceBlocks: FACE_BLOCKS,
     edgeBlocks: EDGE_BLOCKS,
+    sectors: SECTORS,
+    sectorFaces: defineRowList("sectorFaces", "scratch"),
     faces: FACES,
     corners: CORNERS,
     nodes: NODES,

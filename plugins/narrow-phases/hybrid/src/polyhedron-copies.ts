@@ -1,9 +1,16 @@
 import type { Table, TableOf, Tables } from "@trunnion/core";
 import type { Cuboid, Hull } from "@trunnion/shapes";
 import { LANES, layout } from "./layout.js";
+import { sortIntoSectors } from "./sectors.js";
 
 type Layouts = typeof layout.tables;
 type ShapeTable = TableOf<Layouts["shapes"]>;
+type Blocks = "vertexBlocks" | "faceBlocks" | "edgeBlocks";
+
+/** Up to this many vertices are as quick to try all as by sector. */
+const MOST_UNSORTED = 48;
+
+const upTo = (count: number): number[] => Array.from({ length: count }, (_, i) => i);
 
 /** Adds rows of zeros to a table, and returns the first. */
 export function extend(table: Table, rows: number): number {
@@ -15,7 +22,7 @@ export function extend(table: Table, rows: number): number {
 /** The faces in the order of their copies. */
 function faceOrder(shape: Cuboid | Hull): number[] {
   const { planes } = shape;
-  const order = Array.from({ length: planes.length / 4 }, (_, face) => face);
+  const order = upTo(planes.length / 4);
   if (shape.type === "hull") return order;
   const place = (face: number): number => {
     const axis = [0, 1, 2].findIndex((k) => Math.abs(planes[4 * face + k]) > 0.5);
@@ -27,7 +34,7 @@ function faceOrder(shape: Cuboid | Hull): number[] {
 /** The vertices, faces and edges of boxes and hulls, laid out to be searched four at a time. */
 export class PolyhedronCopies {
   readonly tables: {
-    readonly [Name in "vertexBlocks" | "faceBlocks" | "edgeBlocks" | "faces" | "corners"]: TableOf<Layouts[Name]>;
+    readonly [Name in Blocks | "faces" | "corners" | "sectors" | "sectorFaces"]: TableOf<Layouts[Name]>;
   };
 
   constructor(
@@ -40,46 +47,72 @@ export class PolyhedronCopies {
       edgeBlocks: owner.create(layout.tables.edgeBlocks),
       faces: owner.create(layout.tables.faces),
       corners: owner.create(layout.tables.corners),
+      sectors: owner.create(layout.tables.sectors),
+      sectorFaces: owner.create(layout.tables.sectorFaces),
     };
   }
 
   add(row: number, shape: Cuboid | Hull): void {
     const order = faceOrder(shape);
-    this.addVertices(row, shape);
-    this.addPlanes(row, shape, order);
+    const count = shape.vertices.length / 3;
+    const vertexBlocks = this.addVertices(shape, upTo(count));
+    const faceBlocks = this.addPlanes(shape, order);
+    const edgeBlocks = this.addEdges(shape);
+    const sectors = count > MOST_UNSORTED ? 1 + this.addSectors(shape) : 0;
     this.addFaces(row, shape, order);
-    this.addEdges(row, shape);
+    const { columns } = this.shapes;
+    const at = row * this.shapes.layout.stride.sectors;
+    columns.vertexBlocks.set(vertexBlocks, at);
+    columns.faceBlocks.set(faceBlocks, at);
+    columns.edgeBlocks.set(edgeBlocks, at);
+    columns.sectors[at] = sectors;
   }
 
-  /** Makes blocks for `count` items, and calls `fill` for every lane with the lane's index in the columns. */
-  private addBlocks(
-    row: number,
-    name: "vertexBlocks" | "faceBlocks" | "edgeBlocks",
-    count: number,
-    fill: (item: number, at: number) => void,
-  ): void {
+  /** Returns the first of their rows. */
+  private addSectors(shape: Cuboid | Hull): number {
+    const { sectors, sectorFaces } = this.tables;
+    const first = sectors.count;
+    for (const { vertices, faces } of sortIntoSectors(shape)) {
+      const vertexBlocks = this.addVertices(shape, vertices);
+      const faceBlocks = this.addPlanes(shape, faces);
+      const firstFace = extend(sectorFaces, faces.length);
+      const at = sectors.push() * sectors.layout.stride.firstFace;
+      sectorFaces.columns.row.set(faces, firstFace);
+      sectors.columns.vertexBlocks.set(vertexBlocks, at);
+      sectors.columns.faceBlocks.set(faceBlocks, at);
+      sectors.columns.firstFace[at] = firstFace;
+    }
+    return first;
+  }
+
+  /**
+   * Makes blocks for `count` items, and calls `fill` for every lane with the lane's index in the columns. Returns the
+   * first block and the end of the blocks.
+   */
+  private addBlocks(name: Blocks, count: number, fill: (item: number, at: number) => void): number[] {
     const table: Table = this.tables[name];
     const blocks = Math.ceil(count / LANES);
     const first = extend(table, blocks);
     const [stride] = Object.values(table.layout.stride);
-    this.shapes.columns[name].set([first, first + blocks], row * this.shapes.layout.stride[name]);
     for (let item = 0; item < blocks * LANES; item++) {
       fill(Math.min(item, count - 1), (first + Math.floor(item / LANES)) * stride + (item % LANES));
     }
+    return [first, first + blocks];
   }
 
-  private addVertices(row: number, { vertices }: Cuboid | Hull): void {
+  private addVertices({ vertices }: Cuboid | Hull, order: readonly number[]): number[] {
     const { columns } = this.tables.vertexBlocks;
-    this.addBlocks(row, "vertexBlocks", vertices.length / 3, (vertex, at) => {
+    return this.addBlocks("vertexBlocks", order.length, (place, at) => {
+      const vertex = order[place];
       columns.x[at] = vertices[3 * vertex];
       columns.y[at] = vertices[3 * vertex + 1];
       columns.z[at] = vertices[3 * vertex + 2];
     });
   }
 
-  private addPlanes(row: number, { planes }: Cuboid | Hull, order: readonly number[]): void {
+  private addPlanes({ planes }: Cuboid | Hull, order: readonly number[]): number[] {
     const { columns } = this.tables.faceBlocks;
-    this.addBlocks(row, "faceBlocks", order.length, (place, at) => {
+    return this.addBlocks("faceBlocks", order.length, (place, at) => {
       const face = order[place];
       columns.x[at] = planes[4 * face];
       columns.y[at] = planes[4 * face + 1];
@@ -128,9 +161,9 @@ export class PolyhedronCopies {
     side[at + 3] = (outX * vertices[3 * tail] + outY * vertices[3 * tail + 1] + outZ * vertices[3 * tail + 2]) / size;
   }
 
-  private addEdges(row: number, { vertices, planes, edges }: Cuboid | Hull): void {
+  private addEdges({ vertices, planes, edges }: Cuboid | Hull): number[] {
     const { columns } = this.tables.edgeBlocks;
-    this.addBlocks(row, "edgeBlocks", edges.length / 4, (edge, at) => {
+    return this.addBlocks("edgeBlocks", edges.length / 4, (edge, at) => {
       const tail = 3 * edges[4 * edge];
       const head = 3 * edges[4 * edge + 1];
       const left = 4 * edges[4 * edge + 2];

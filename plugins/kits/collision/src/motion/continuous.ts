@@ -56,7 +56,8 @@ class Sweeper implements Continuous {
       bullets ||= this.isBullet(fast[i]);
       if (i % GROUP === 0) paths.survey(fast, i, Math.min(i + GROUP, fast.length));
       paths.findFixed(fast[i]);
-      for (let k = 0; k < paths.metCount; k++) fractions[i] = Math.min(fractions[i], this.impact(fast[i], paths.met[k]));
+      for (let k = 0; k < paths.metCount; k++)
+        fractions[i] = Math.min(fractions[i], this.impact(fast[i], paths.met[k]));
     }
     if (bullets) {
       this.sweepSlowTargets(fast, fractions);
