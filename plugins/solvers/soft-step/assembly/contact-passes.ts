@@ -26,7 +26,7 @@ import { ContactSoftness, enter, Step } from "./step";
   const pushOut = gap * choose(deep, softness.deep.bias, softness.bias);
   const bias = max4(max4(gap * step.rate, pushOut), step.fastestPush);
   const scale = choose(gap > zero4(), step.one, choose(deep, softness.deep.scale, softness.scale));
-  const impulse = max4(scale * (old - point.mass * (bias + contact.speedAt(k, relative, changes))), zero4());
+  const impulse = max4(scale * (old - point.mass * (bias + contact.speedBackAt(k, relative, changes))), zero4());
   point.impulse = impulse;
   changes.setComponent(k, impulse - old);
 }
@@ -39,10 +39,10 @@ import { ContactSoftness, enter, Step } from "./step";
   const relative = contact.relative(a, b, v, paired);
   const changes = quat(zero4(), zero4(), zero4(), zero4());
   const count = contact.pointCount;
-  pushPoint(step, contact, softness, 0, relative, changes);
-  if (count > 1) pushPoint(step, contact, softness, 1, relative, changes);
-  if (count > 2) pushPoint(step, contact, softness, 2, relative, changes);
   if (count > 3) pushPoint(step, contact, softness, 3, relative, changes);
+  if (count > 2) pushPoint(step, contact, softness, 2, relative, changes);
+  if (count > 1) pushPoint(step, contact, softness, 1, relative, changes);
+  pushPoint(step, contact, softness, 0, relative, changes);
   contact.press(VELOCITY, a, b, contact.wrench(contact.sum(changes), zero4(), v, false), paired);
 }
 

@@ -193,6 +193,17 @@ export class Contact {
     return this.pointCount > 1 ? point.speed(relative) : relative.z;
   }
 
+  /** The same, after those at the points that follow it. */
+  @inline speedBackAt(k: i32, relative: Vec3, changes: Quat): v128 {
+    const count = this.pointCount;
+    if (k === 0 && count === 1) return relative.z;
+    let speed = this.point(k).speed(relative);
+    if (k < 3 && count > 3) speed = speed + this.point(3).coupling(k) * changes.w;
+    if (k < 2 && count > 2) speed = speed + this.point(2).coupling(k) * changes.z;
+    if (k < 1) speed = speed + this.point(1).coupling(k) * changes.y;
+    return speed;
+  }
+
   /** The sum of an impulse at each point: its moments about `u` and `v`, and its size. */
   @inline sum(impulses: Quat): Vec3 {
     const total = vec3(zero4(), zero4(), impulses.x);
