@@ -1,10 +1,10 @@
 // What lies on the cap of a cylinder or a cone, which is a true disc.
 import { splat } from "@trunnion/simd/lanes";
 import { TINY } from "@trunnion/simd/wide-numbers";
-import { abs4, axisX, axisY, cross, dot, greatestLane, length, pickLane, scale, xOf, xyz } from "@trunnion/simd/xyz";
-import { colliders, MANIFOLD_POINTS, shapes } from "layout";
+import { axisX, cross, dot, length, scale, xyz } from "@trunnion/simd/xyz";
+import { MANIFOLD_POINTS, shapes } from "layout";
 import { Pair, Points } from "./records";
-import { addRim, capRadius, LEVEL, planeOfCap, UPPER_CAP } from "./revolved";
+import { addRim, capRadius, LEVEL, planeOfCap } from "./revolved";
 
 /** Corners that are outside a cap by less than this share of the slop stay, so that a stack keeps its points. */
 const RIM_OVERHANG: f32 = 0.2;
@@ -25,20 +25,6 @@ const RIM: u32 = 0x3ff0;
 }
 
 /**
- * 1 or -1, so that the senses round B's axis alternate up a stack of like shapes. A solver that takes the points of every
- * contact round the same way stirs the stack into a growing whirl.
- */
-/* @inline */ function senseOfLayer(pair: Pair, capB: i32): i32 {
-  const axis = axisY(pair.rotationB);
-  const upright = greatestLane(abs4(axis));
-  const layer = floor(colliders.pose(pair.colliderB, upright) / (2 * shapes.halfExtents(pair.shapeB, 1)));
-  const isEven = floor(layer * 0.5) * 2 === layer;
-  const pointsUp = xOf(pickLane(axis, upright)) > 0;
-  const isOnTop = pointsUp === (capB === UPPER_CAP);
-  return (isEven !== isOnTop) === pointsUp ? 1 : -1;
-}
-
-/**
  * If two caps lie level on each other, makes `pair.polygon` four points round what they share, and returns true. Points
  * that were clipped and then chosen would change at the least sway, and keep a stack swaying.
  */
@@ -56,13 +42,12 @@ export function joinCaps(pair: Pair, capA: i32, capB: i32): bool {
   const towardsA = scale(toA, 1 / max(distance, TINY));
   const middle = scale(towardsA, (max(distance - radiusA, -radiusB) + min(distance + radiusA, radiusB)) * 0.5);
   const isAside = distance > abs(radiusA - radiusB) + min(radiusA, radiusB) * ASIDE;
-  const sense = senseOfLayer(pair, capB);
   let spoke = isAside ? towardsA : axisX(pair.rotation);
   pair.polygon.count = 0;
-  for (let i = 0; i < MANIFOLD_POINTS; i++, spoke = scale(cross(spoke, pair.climb.y), <f32>sense)) {
+  for (let i = 0; i < MANIFOLD_POINTS; i++, spoke = cross(spoke, pair.climb.y)) {
     const reach = min(wayOut(middle, spoke, radiusB), wayOut(middle - toA, spoke, radiusA));
     const point = centerB + middle + scale(spoke, reach);
-    pair.polygon.offer(point, dot(point - centerA, normalA), (RIM << 16) | (RIM + ((sense * i) & 3)));
+    pair.polygon.offer(point, dot(point - centerA, normalA), (RIM << 16) | (RIM + i));
   }
   return true;
 }

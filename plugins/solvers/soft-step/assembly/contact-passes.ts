@@ -22,7 +22,7 @@ import { ContactSoftness, enter, Step } from "./step";
   const gap = point.gap;
   const old = point.impulse;
   // An open gap may close within this substep, and no further. An overlap is a spring.
-  const deep = gap < step.restingGap;
+  const deep = point.mass * (softness.restingGap - gap) > old * contact.give;
   const pushOut = gap * choose(deep, softness.deep.bias, softness.bias);
   const bias = max4(max4(gap * step.rate, pushOut), step.fastestPush);
   const scale = choose(gap > zero4(), step.one, choose(deep, softness.deep.scale, softness.scale));
@@ -31,8 +31,12 @@ import { ContactSoftness, enter, Step } from "./step";
   changes.setComponent(k, impulse - old);
 }
 
+/**
+ * Takes the points in the opposite order to `relax`. One order leaves a bias that, in every contact of a stack alike,
+ * stirs it into a lasting whirl.
+ */
 /* @inline */ function push(step: Step, contact: Contact, paired: bool): void {
-  const softness = contact.traits & Trait.anchored ? step.anchorSoftness : step.pairSoftness;
+  const softness = step.contactSoftness((contact.traits & Trait.anchored) !== 0);
   const b = contact.b.velocity();
   const a = paired ? contact.a.velocity() : b;
   const v = contact.v;

@@ -10,7 +10,7 @@ import { contactConstraints, LINEAR_SLOP, manifolds, queue, STICKING_SPEED, sche
 import { Body, bodyOf } from "./bodies";
 import { Contact, Trait } from "./contact";
 import { Lanes, Mobility, unitOf } from "./side";
-import { enter, Step } from "./step";
+import { ContactSoftness, enter, Step } from "./step";
 
 /** Added to the diagonal of friction's matrix, as a share of its trace, so that a locked axis leaves it invertible. */
 const REGULARISATION: f32 = 1e-6;
@@ -250,12 +250,24 @@ function prepareRolling(contact: Contact, arm: v128, toImpulse: v128): void {
   contact.press(ledger, contact.a.motion(ledger), contact.b.motion(ledger), wrench, true);
 }
 
-/** Also sets the bundle's unit of mass. */
-/* @inline */ function responseOf(contact: Contact, v: Vec3): Response {
+/**
+ * The sweeps take long to carry a load from a heavy body through a light one, and a push that comes sooner rocks both for
+ * good. So between unlike masses, an overlap is at rest up to twice what its load explains. Between like ones that would
+ * let tall columns sway further.
+ */
+/* @inline */ function giveOf(softness: ContactSoftness, a: Mobility, b: Mobility): v128 {
+  const ofA = a.x + a.y + a.z;
+  const ofB = b.x + b.y + b.z;
+  return (softness.sag + softness.sag) * f32x4.abs(ofA - ofB) * inverseOrZero(ofA + ofB);
+}
+
+/** Also sets the bundle's `unit` and `give`. */
+/* @inline */ function responseOf(step: Step, contact: Contact, v: Vec3): Response {
   const a = contact.mobilityOf(contact.a);
   const b = contact.mobilityOf(contact.b);
   const unit = unitOf(a, b);
   contact.unit = unit;
+  contact.give = giveOf(step.contactSoftness((contact.traits & Trait.anchored) !== 0), a, b);
   const response = temporary<Response>();
   const linear = (a.inverseMass + b.inverseMass) * unit;
   const alongU = linear.timesEach(contact.u);
@@ -317,7 +329,7 @@ export function prepareContacts(begin: i32, end: i32, thread: i32): void {
       unlean(contact.b, contact.armB, having(counts, 2));
     }
 
-    const response = responseOf(contact, v);
+    const response = responseOf(step, contact, v);
     const toImpulse = step.h / contact.unit;
     const impulses = temporary<Quat>();
     rows.gatherFour(manifolds.normalLoadAt(0), impulses);

@@ -133,6 +133,8 @@ export class Contact {
   nextImpact: usize;
   /** The bundle's unit of mass (kg). */
   unit: v128;
+  /** How much deeper a point may be and still be at rest, for each m/s that its impulse gives it (s). */
+  give: v128;
 
   @inline get a(): Lanes {
     return after<Contact, Lanes>(this);

@@ -77,11 +77,8 @@ export function setSubstep(h: f32): void {
 
 export function softenContacts(stiffness: f32, staticStiffness: f32, damping: f32, restingDamping: f32): void {
   const step = enter(0);
-  step.restingGap = splat(-RESTING_DEPTH);
-  step.pairSoftness.tune(stiffness, restingDamping, step.rate);
-  step.pairSoftness.deep.tune(stiffness, damping, step.rate);
-  step.anchorSoftness.tune(staticStiffness, damping, step.rate);
-  step.anchorSoftness.deep.tune(staticStiffness, damping, step.rate);
+  step.pairSoftness.tuneBoth(step, stiffness, restingDamping, damping, RESTING_DEPTH);
+  step.anchorSoftness.tuneBoth(step, staticStiffness, restingDamping, damping, 0);
 }
 
 export function softenJoints(stiffness: f32, damping: f32): void {

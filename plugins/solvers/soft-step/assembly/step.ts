@@ -28,8 +28,20 @@ export class Softness {
 export class ContactSoftness extends Softness {
   deepBias: v128;
   deepScale: v128;
+  /** The most negative gap of a contact at rest, but for what `Contact.give` allows. */
+  restingGap: v128;
+  /** How far a steady impulse compresses the spring, for each m/s that it would give the point (s). */
+  sag: v128;
 
-  /** For an overlap beyond `Step.restingGap`, which should not linger. */
+  tuneBoth(step: Step, cycles: f32, restingDamping: f32, deepDamping: f32, restingDepth: f32): void {
+    const phase: f32 = 2 * Mathf.PI * cycles;
+    this.tune(cycles, restingDamping, step.rate);
+    this.deep.tune(cycles, deepDamping, step.rate);
+    this.restingGap = splat(-restingDepth);
+    this.sag = step.h / splat(phase * phase);
+  }
+
+  /** For a greater overlap, which should not linger. */
   @inline get deep(): Softness {
     return after<Softness, Softness>(this);
   }
@@ -65,8 +77,6 @@ export class Step {
   one: v128;
   /** The most negative bias. */
   fastestPush: v128;
-  /** The most negative gap of a contact at rest. */
-  restingGap: v128;
 
   @inline get pairSoftness(): ContactSoftness {
     return after<Step, ContactSoftness>(this);
@@ -76,6 +86,10 @@ export class Step {
   }
   @inline get jointSoftness(): Softness {
     return after<ContactSoftness, Softness>(this.anchorSoftness);
+  }
+
+  @inline contactSoftness(anchored: bool): ContactSoftness {
+    return anchored ? this.anchorSoftness : this.pairSoftness;
   }
 
   /** The address of a bundle. */

@@ -22,7 +22,9 @@ export const options = {
     max: 1000,
   },
   restingDamping: {
-    description: "The same for dynamic bodies that overlap by under 3 mm. A taller pile needs more to come to rest.",
+    description:
+      "The same for a contact at rest: dynamic bodies that overlap by under 3 mm, or unlike masses that overlap only " +
+      "as their load explains. A taller pile or a heavier load needs more to come to rest.",
     default: 50,
     min: 0,
     max: 1000,
