@@ -24,7 +24,7 @@ import { MARGIN, Pair } from "./records";
 import { Facet, Terrain } from "./surface-records";
 
 /** Coordinates in f32 are right to this share of themselves, with room to spare. */
-const ROUNDING: f32 = 4e-7;
+export const ROUNDING: f32 = 4e-7;
 
 /* @inline */ const CORNER_BYTES: usize = 3 * sizeof<f64>();
 
@@ -70,8 +70,13 @@ export function findFacets(pair: Pair, terrain: Terrain, low: v128, high: v128):
     terrain.setPending(count, triangle);
     count += i32(meetsBox(triangle, from, to, pair.rounding));
   }
-  for (let i = 0; i < count; i++) loadFacet(pair, terrain.pending(i), terrain.facet(i));
-  terrain.facetCount = count;
+  let kept = 0;
+  for (let i = 0; i < count; i++) {
+    const facet = terrain.facet(kept);
+    loadFacet(pair, terrain.pending(i), facet);
+    kept += terrain.hasOwnBox ? i32(terrain.ownBox.meetsTriangle(facet.a, facet.b, facet.c, pair.rounding)) : 1;
+  }
+  terrain.facetCount = kept;
   return Outcome.done;
 }
 

@@ -24,7 +24,7 @@ export const THREE = 7;
 }
 
 /** Lists the triangles whose boxes come within `radius` of a box in A's own frame. */
-function descend(pair: Pair, terrain: Terrain, from: v128, to: v128, radius: f32): i32 {
+function descend(pair: Pair, terrain: Terrain, from: v128, to: v128, radius: f32, byOwnBox: bool): i32 {
   let count = 0;
   terrain.setPending(0, shapes.root(pair.shapeA));
   // Level by level, so that the processor can fetch a level's nodes, and then the triangles, all at once.
@@ -36,7 +36,9 @@ function descend(pair: Pair, terrain: Terrain, from: v128, to: v128, radius: f32
     const x = gapSquared(least.x, most.x, xxxx(from), xxxx(to));
     const y = gapSquared(least.y, most.y, yyyy(from), yyyy(to));
     const z = gapSquared(least.z, most.z, zzzz(from), zzzz(to));
-    for (let lanes = lanesOf(x + y + z <= splat(radius * radius)); lanes; lanes &= lanes - 1) {
+    let gaps = x + y + z;
+    if (byOwnBox) gaps = max4(gaps, terrain.ownBox.gapsSquared(least, most, pair.offset));
+    for (let lanes = lanesOf(gaps <= splat(radius * radius)); lanes; lanes &= lanes - 1) {
       const child = nodes.child(node, ctz(lanes));
       if (child > 0) terrain.setPending(end++, child);
       else if (child < 0) {
@@ -71,7 +73,7 @@ function descend(pair: Pair, terrain: Terrain, from: v128, to: v128, radius: f32
 function survey(pair: Pair, terrain: Terrain, from: v128, to: v128): bool {
   const contact = pair.contact;
   const room = greatest(xyz(to - from)) * splat(ROOM);
-  const outcome = descend(pair, terrain, from - room, to + room, 0);
+  const outcome = descend(pair, terrain, from - room, to + room, 0, false);
   if (outcome === Outcome.needsBranch) return false;
   const size = outcome === Outcome.done && terrain.facetCount <= NEAR_TRIANGLES ? terrain.facetCount : NONE;
   v128.store(neighbourhoods.lowAt(contact), from - room);
@@ -117,10 +119,11 @@ export function listTriangles(pair: Pair, terrain: Terrain, low: v128, high: v12
   const contact = pair.contact;
   const from = low - splat(pair.rounding);
   const to = high + splat(pair.rounding);
-  if (<u32>contact >= <u32>neighbourhoods.count()) return descend(pair, terrain, low, high, pair.rounding);
+  if (<u32>contact >= <u32>neighbourhoods.count())
+    return descend(pair, terrain, low, high, pair.rounding, terrain.hasOwnBox);
   if (!isSurveyed(pair, from, to) && !survey(pair, terrain, from, to)) return Outcome.needsBranch;
   const size = neighbourhoods.size(contact);
-  if (size === NONE) return descend(pair, terrain, low, high, pair.rounding);
+  if (size === NONE) return descend(pair, terrain, low, high, pair.rounding, terrain.hasOwnBox);
   const first = quantise(contact, from);
   const last = quantise(contact, to);
   let met = meetInGroup(neighbourhoods.boundsAt(contact), first, last);

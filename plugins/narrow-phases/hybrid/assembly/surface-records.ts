@@ -1,5 +1,6 @@
 // The working records for a convex shape against triangles. All are in the pair's frame.
 import { MANIFOLD_POINTS } from "layout";
+import { OwnBox } from "./own-box";
 import { MARGIN, Pair, Point, Points, sizeOf, WORKSPACE_BYTES } from "./records";
 
 // A contact that needs more of any of these is left to the collision kit.
@@ -100,6 +101,12 @@ export class Terrain {
   isUnder: bool;
   /** Set when the contact turns out to be one for the collision kit. */
   isBeyondUs: bool;
+  /** Whether `ownBox` is set, and limits the search for facets. */
+  hasOwnBox: bool;
+
+  @inline get ownBox(): OwnBox {
+    return changetype<OwnBox>(changetype<usize>(this) + sizeOf<Terrain>());
+  }
 
   @inline pending(index: i32): i32 {
     return load<i32>(changetype<usize>(this) + PENDING + <usize>index * sizeof<i32>());
@@ -144,7 +151,7 @@ export class Terrain {
   }
 }
 
-const PENDING = sizeOf<Terrain>();
+const PENDING = sizeOf<Terrain>() + sizeOf<OwnBox>();
 const COVERS = PENDING + <usize>max(MOST_PENDING, MOST_FACETS) * sizeof<i32>();
 const CLUSTERS = COVERS + <usize>MOST_COVERS * sizeOf<Cover>();
 const FACETS = CLUSTERS + <usize>MOST_CLUSTERS * CLUSTER_BYTES;

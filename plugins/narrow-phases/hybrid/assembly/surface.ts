@@ -1,12 +1,12 @@
 // A convex shape, B, against a mesh or a heightfield, A.
 import { splat } from "@trunnion/simd/lanes";
-import { abs4, axisX, axisY, combine, cross, scale, vector } from "@trunnion/simd/xyz";
+import { abs4, axisX, axisY, combine, cross, greatest, vector } from "@trunnion/simd/xyz";
 import { Kind, Outcome, shapes } from "layout";
 import { makeClusters, writeClusters } from "./clusters";
 import { reachAlong } from "./convex";
-import { findFacets } from "./facets";
+import { findFacets, ROUNDING } from "./facets";
 import { touchWithPolyhedron } from "./polyhedron-surface";
-import { Pair } from "./records";
+import { MARGIN, Pair } from "./records";
 import { touchWithRound } from "./round-surface";
 import { Terrain, terrainOf } from "./surface-records";
 
@@ -18,16 +18,18 @@ function reachOfB(pair: Pair, sign: f32): v128 {
 }
 
 /* @inline */ function findNearFacets(pair: Pair, terrain: Terrain, kindB: i32): i32 {
-  if (kindB >= Kind.hull) return findFacets(pair, terrain, -reachOfB(pair, -1), reachOfB(pair, 1));
   const y = axisY(pair.rotation);
-  let reach: v128;
-  if (kindB === Kind.box) {
-    const x = axisX(pair.rotation);
-    reach = combine(abs4(x), abs4(y), abs4(cross(x, y)), v128.load(shapes.halfExtentsAt(pair.shapeB)));
-  } else {
-    pair.segmentB.set(splat(0), y, shapes.halfHeight(pair.shapeB));
-    reach = scale(abs4(y), pair.segmentB.halfLength);
-  }
+  pair.segmentB.set(splat(0), y, shapes.halfHeight(pair.shapeB));
+  terrain.hasOwnBox = kindB !== Kind.sphere;
+  if (kindB === Kind.sphere) return findFacets(pair, terrain, splat(0), splat(0));
+  const x = axisX(pair.rotation);
+  const z = cross(x, y);
+  const size = v128.load(shapes.halfExtentsAt(pair.shapeB));
+  const half = kindB === Kind.revolved ? v128.shuffle<f32>(size, size, 0, 1, 0, 3) : size;
+  const blur = greatest(abs4(pair.offset) + half + splat(pair.rounding)) * splat(4 * ROUNDING);
+  terrain.ownBox.set(x, y, z, half + splat(MARGIN), blur);
+  if (kindB >= Kind.hull) return findFacets(pair, terrain, -reachOfB(pair, -1), reachOfB(pair, 1));
+  const reach = combine(abs4(x), abs4(y), abs4(z), half);
   return findFacets(pair, terrain, -reach, reach);
 }
 

@@ -80,6 +80,7 @@ function isPartedAtAnEnd(pair: Pair, path: Path, facet: Facet, depth: f32): bool
 /** Returns an `Outcome`, and leaves the time in `pair.gap`. */
 export function sweepSurface(pair: Pair, path: Path): i32 {
   const terrain = terrainOf(pair);
+  terrain.hasOwnBox = false;
   const outcome = findFacets(pair, terrain, -reaches(pair, path, -1), reaches(pair, path, 1));
   if (outcome !== Outcome.done) return outcome;
   const depth = lesser(<f32>LINEAR_SLOP, shapes.innerRadius(pair.shapeB) * 0.5);

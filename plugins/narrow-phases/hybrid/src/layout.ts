@@ -74,7 +74,10 @@ const SHAPE_COPIES = defineTable({
     /** The radius round the core of a sphere or a capsule. */
     rounding: f32(),
     halfHeight: f32(),
-    /** Of a capsule, a cylinder or a cone: the lower radius of the core, its half height and its upper radius. */
+    /**
+     * Of a box about the origin that holds a polyhedron. Of a capsule, a cylinder or a cone: the lower radius of
+     * the core, its half height and its upper radius.
+     */
     halfExtents: f32(4),
     centroid: f32(4),
     innerRadius: f32(),

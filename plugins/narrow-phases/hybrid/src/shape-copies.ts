@@ -118,6 +118,12 @@ export class ShapeCopies {
       columns.halfExtents.set([lower, shape.halfHeight, shape.type === "cone" ? 0 : lower], at);
     }
     if (shape.type === "box") columns.halfExtents.set(shape.halfExtents, at);
+    if (shape.type === "hull") {
+      columns.halfExtents.set(
+        shape.halfExtents.map((half, axis) => half + Math.abs(shape.center[axis])),
+        at,
+      );
+    }
     if (kind !== Kind.other && (shape.type === "box" || shape.type === "hull")) this.polyhedra.add(row, shape);
     if (shape.type === "mesh" || shape.type === "heightfield") {
       const root = this.surfaces.add(shape);

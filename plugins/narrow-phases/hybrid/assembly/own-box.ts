@@ -1,0 +1,72 @@
+// A box round B's core along B's own axes. A shape that is tipped on fine triangles meets several times fewer of them
+// with this box than with one along the axes of the surface.
+import { max4, min4, splat } from "@trunnion/simd/lanes";
+import { abs4, combine, dot, dotEach, gatherX, gatherY, gatherZ, xxxx, xyz, yyyy, zzzz } from "@trunnion/simd/xyz";
+import { Vectors } from "./records";
+
+@unmanaged
+export class OwnBox {
+  /** B's axes in the pair's frame. */
+  x: v128;
+  y: v128;
+  z: v128;
+  /** The pair's axes in B's frame. */
+  rowX: v128;
+  rowY: v128;
+  rowZ: v128;
+  /** Half its size. */
+  half: v128;
+  /** More than rounding can add to a gap, where that is worked out in A's own frame. */
+  blur: v128;
+
+  @inline set(x: v128, y: v128, z: v128, half: v128, blur: v128): void {
+    this.x = x;
+    this.y = y;
+    this.z = z;
+    this.rowX = xyz(gatherX(x, y, z, z));
+    this.rowY = xyz(gatherY(x, y, z, z));
+    this.rowZ = xyz(gatherZ(x, y, z, z));
+    this.half = half;
+    this.blur = blur;
+  }
+
+  /** Whether a triangle in the pair's frame may come within `radius`. */
+  @inline meetsTriangle(a: v128, b: v128, c: v128, radius: f32): bool {
+    const p = combine(this.rowX, this.rowY, this.rowZ, a);
+    const q = combine(this.rowX, this.rowY, this.rowZ, b);
+    const r = combine(this.rowX, this.rowY, this.rowZ, c);
+    const gaps = max4(splat(0), max4(min4(min4(p, q), r), -max4(max4(p, q), r)) - this.half);
+    return dot(gaps, gaps) <= radius * radius;
+  }
+
+  /** A lower bound of the squared distance of four boxes, which are in a frame that has B at `origin`. */
+  @inline gapsSquared(least: Vectors, most: Vectors, origin: v128): v128 {
+    const lowX = least.x - xxxx(origin);
+    const lowY = least.y - yyyy(origin);
+    const lowZ = least.z - zzzz(origin);
+    const highX = most.x - xxxx(origin);
+    const highY = most.y - yyyy(origin);
+    const highZ = most.z - zzzz(origin);
+    const half = this.half + this.blur;
+    const x = gapAlong(this.x, xxxx(half), lowX, lowY, lowZ, highX, highY, highZ);
+    const y = gapAlong(this.y, yyyy(half), lowX, lowY, lowZ, highX, highY, highZ);
+    const z = gapAlong(this.z, zzzz(half), lowX, lowY, lowZ, highX, highY, highZ);
+    return x * x + y * y + z * z;
+  }
+}
+
+/* @inline */ function gapAlong(
+  axis: v128,
+  half: v128,
+  lowX: v128,
+  lowY: v128,
+  lowZ: v128,
+  highX: v128,
+  highY: v128,
+  highZ: v128,
+): v128 {
+  const middle = dotEach(highX + lowX, highY + lowY, highZ + lowZ, axis);
+  const size = dotEach(highX - lowX, highY - lowY, highZ - lowZ, abs4(axis));
+  // Dividing the size by a little less than two allows for rounding in a node that is vast.
+  return max4(splat(0), abs4(middle) * splat(0.5) - size * splat(0.50001) - half);
+}
