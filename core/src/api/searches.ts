@@ -203,16 +203,28 @@ export class Searches {
   };
 
   private meets(collider: number): boolean {
+    this.trial.triangle = NONE;
+    return this.test === "ray" ? this.meetsRay(collider) : this.meetsOther(collider);
+  }
+
+  private meetsRay(collider: number): boolean {
+    const { kernel, probe, trial, reach } = this;
+    const { pose, shape: shapeRow } = kernel.state.colliders.columns;
+    const row = shapeRow[collider];
+    const tests = this.tests();
+    const answer = tests.raycastRow?.(row, pose, 7 * collider, probe, reach, trial);
+    if (answer !== undefined) return answer;
+    const shape = kernel.shapes.rows[row] as Shape;
+    const triangles = shape.concave ? kernel.candidates.trianglesOf(row) : undefined;
+    return tests.raycast(shape, pose, 7 * collider, probe, reach, trial, triangles);
+  }
+
+  private meetsOther(collider: number): boolean {
     const { kernel, probe, trial, reach } = this;
     const { pose, shape: shapeRow } = kernel.state.colliders.columns;
     const shape = kernel.shapes.rows[shapeRow[collider]] as Shape;
     const at = 7 * collider;
-    trial.triangle = NONE;
     switch (this.test) {
-      case "ray": {
-        const triangles = shape.concave ? kernel.candidates.trianglesOf(shapeRow[collider]) : undefined;
-        return this.tests().raycast(shape, pose, at, probe, reach, trial, triangles);
-      }
       case "point":
         return this.tests().closestPoint(shape, pose, at, probe.origin, reach, trial);
       case "sweep":

@@ -78,6 +78,15 @@ export interface ShapeTests {
     hit: Hit,
     triangles?: TriangleCuller,
   ): boolean;
+  /** A quicker `raycast` on the shape in a row of the library. It gives `undefined` for a row that it leaves to that. */
+  raycastRow?(
+    row: number,
+    poses: Float64Array,
+    at: number,
+    ray: Probe,
+    maxDistance: number,
+    hit: Hit,
+  ): boolean | undefined;
   /** The nearest point of the shape. A point inside a convex shape is its own nearest. */
   closestPoint(
     shape: Shape,

@@ -1,10 +1,11 @@
-import { defineKit, type Kit, SHAPE_TESTS, type ShapeTests } from "@trunnion/core";
+import { defineKit, type Kit, type Services, SHAPE_LIBRARY, SHAPE_TESTS, type ShapeTests } from "@trunnion/core";
 import { closestPoint, type Geometry, raycast, shapeKit } from "@trunnion/shapes";
 import { Gjk } from "./convex/gjk.js";
 import { continuousKit } from "./motion/continuous.js";
 import { createPairCollider, PAIR_COLLIDER } from "./pair-collider.js";
 import { PairSearch } from "./pair-search.js";
 import { seamsKit } from "./seams.js";
+import { Sizes } from "./sizes.js";
 
 export function createShapeTests(): ShapeTests {
   let search: PairSearch | undefined;
@@ -22,10 +23,21 @@ export function createShapeTests(): ShapeTests {
   };
 }
 
+function createTestsOfWorld(services: Services): ShapeTests {
+  const sizes = new Sizes(services.resolve(SHAPE_LIBRARY));
+  return {
+    ...createShapeTests(),
+    raycastRow(row, poses, at, ray, maxDistance, hit) {
+      const standIn = sizes.standIn(row);
+      return standIn && raycast(standIn, poses, at, ray, maxDistance, hit);
+    },
+  };
+}
+
 /** What a narrow phase lists as its `kits`: shapes, their exact tests, seams, continuous collision, and pairs. */
 export const collisionKits: readonly Kit[] = [
   shapeKit,
-  defineKit({ token: SHAPE_TESTS, useFactory: createShapeTests }),
+  defineKit({ token: SHAPE_TESTS, useFactory: createTestsOfWorld }),
   seamsKit,
   continuousKit,
   defineKit({ token: PAIR_COLLIDER, useFactory: (services) => createPairCollider(services, new Gjk()) }),
