@@ -17,6 +17,8 @@ import { ContactSoftness, enter, Step } from "./step";
   k: i32,
   relative: Vec3,
   changes: Quat,
+  wishes: Quat,
+  gains: Quat,
 ): void {
   const point = contact.point(k);
   const gap = point.gap;
@@ -26,14 +28,26 @@ import { ContactSoftness, enter, Step } from "./step";
   const pushOut = gap * choose(deep, softness.deep.bias, softness.bias);
   const bias = max4(max4(gap * step.rate, pushOut), step.fastestPush);
   const scale = choose(gap > zero4(), step.one, choose(deep, softness.deep.scale, softness.scale));
-  const impulse = max4(scale * (old - point.mass * (bias + contact.speedBackAt(k, relative, changes))), zero4());
+  const wish = scale * (old - point.mass * (bias + contact.speedAt(k, relative, changes)));
+  const impulse = max4(wish, zero4());
   point.impulse = impulse;
   changes.setComponent(k, impulse - old);
+  if (k > 2) return;
+  wishes.setComponent(k, wish);
+  gains.setComponent(k, scale * point.mass);
+}
+
+/** Solves a point again after those that follow it. `wishes` has each impulse before its clamp. */
+/* @inline */ function pushAgain(contact: Contact, k: i32, changes: Quat, wishes: Quat, gains: Quat): void {
+  const point = contact.point(k);
+  const impulse = max4(wishes.component(k) - gains.component(k) * contact.laterSpeedAt(k, changes), zero4());
+  changes.setComponent(k, changes.component(k) + (impulse - point.impulse));
+  point.impulse = impulse;
 }
 
 /**
- * Takes the points in the opposite order to `relax`. One order leaves a bias that, in every contact of a stack alike,
- * stirs it into a lasting whirl.
+ * Sweeps the points forwards and then backwards (symmetric Gauss-Seidel). A single sweep turns a lean about one axis into
+ * a push about the other, which stirs columns into a lasting whirl.
  */
 /* @inline */ function push(step: Step, contact: Contact, paired: bool): void {
   const softness = step.contactSoftness((contact.traits & Trait.anchored) !== 0);
@@ -43,10 +57,21 @@ import { ContactSoftness, enter, Step } from "./step";
   const relative = contact.relative(a, b, v, paired);
   const changes = quat(zero4(), zero4(), zero4(), zero4());
   const count = contact.pointCount;
-  if (count > 3) pushPoint(step, contact, softness, 3, relative, changes);
-  if (count > 2) pushPoint(step, contact, softness, 2, relative, changes);
-  if (count > 1) pushPoint(step, contact, softness, 1, relative, changes);
-  pushPoint(step, contact, softness, 0, relative, changes);
+  const wishes = quat(zero4(), zero4(), zero4(), zero4());
+  const gains = quat(zero4(), zero4(), zero4(), zero4());
+  pushPoint(step, contact, softness, 0, relative, changes, wishes, gains);
+  if (count > 1) {
+    pushPoint(step, contact, softness, 1, relative, changes, wishes, gains);
+    if (count > 2) {
+      pushPoint(step, contact, softness, 2, relative, changes, wishes, gains);
+      if (count > 3) {
+        pushPoint(step, contact, softness, 3, relative, changes, wishes, gains);
+        pushAgain(contact, 2, changes, wishes, gains);
+      }
+      pushAgain(contact, 1, changes, wishes, gains);
+    }
+    pushAgain(contact, 0, changes, wishes, gains);
+  }
   contact.press(VELOCITY, a, b, contact.wrench(contact.sum(changes), zero4(), v, false), paired);
 }
 

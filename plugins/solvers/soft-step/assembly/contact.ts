@@ -195,14 +195,11 @@ export class Contact {
     return this.pointCount > 1 ? point.speed(relative) : relative.z;
   }
 
-  /** The same, after those at the points that follow it. */
-  @inline speedBackAt(k: i32, relative: Vec3, changes: Quat): v128 {
-    const count = this.pointCount;
-    if (k === 0 && count === 1) return relative.z;
-    let speed = this.point(k).speed(relative);
-    if (k < 3 && count > 3) speed = speed + this.point(3).coupling(k) * changes.w;
-    if (k < 2 && count > 2) speed = speed + this.point(2).coupling(k) * changes.z;
-    if (k < 1) speed = speed + this.point(1).coupling(k) * changes.y;
+  /** What the impulses `changes` at the points after point `k` have added to its normal speed. It is not the last. */
+  @inline laterSpeedAt(k: i32, changes: Quat): v128 {
+    let speed = this.point(k + 1).coupling(k) * changes.component(k + 1);
+    if (k < 2 && this.pointCount > k + 2) speed = speed + this.point(k + 2).coupling(k) * changes.component(k + 2);
+    if (k < 1 && this.pointCount > 3) speed = speed + this.point(3).coupling(0) * changes.w;
     return speed;
   }
 
