@@ -3,6 +3,7 @@ import { splat } from "@trunnion/simd/lanes";
 import { dot, loadVector, rotate, scale, storeVector, unit, wOf } from "@trunnion/simd/xyz";
 import { anchors, contacts, manifolds, memories, NONE, Outcome, shapes } from "layout";
 import { TIE } from "./clip";
+import { keepCorners } from "./corners";
 import { clearManifold, featuresOf, inheritedLoads } from "./manifold";
 import { MARGIN, MOST_POINTS, Pair, Points } from "./records";
 import { anchor, followAnchors } from "./recycle";
@@ -47,6 +48,7 @@ export function makeClusters(pair: Pair, terrain: Terrain): bool {
   while (terrain.touchCount > 0 && terrain.clusterCount < MOST_CLUSTERS) {
     gather(pair, terrain, terrain.cluster(terrain.clusterCount++));
   }
+  if (terrain.clusterCount === 1) keepCorners(pair, terrain.cluster(0).patch);
   return terrain.touchCount === 0;
 }
 

@@ -12,6 +12,7 @@ import {
   Kind,
   LANES,
   LINEAR_SLOP,
+  MANIFOLD_POINTS,
   MOST_VERTICES,
   manifolds,
   memories,
@@ -22,6 +23,7 @@ import {
 } from "layout";
 import { collideByClimbing } from "./climbed-pairs";
 import { isRevolved } from "./convex";
+import { keepCorners } from "./corners";
 import { locate, locateOrigin } from "./frame";
 import { clearContact, renamePoints, writePatch } from "./manifold";
 import { loadPath } from "./path";
@@ -224,6 +226,7 @@ function collideAnew(pair: Pair, kindA: i32, kindB: i32): i32 {
     remember(pair, 0, pair.recycleDistance > 0 ? pair.gap - MARGIN : 0);
   } else {
     const manifold = contacts.manifold(contact);
+    if (pair.polygon.count > MANIFOLD_POINTS) keepCorners(pair, patch);
     renamePoints(pair, manifold, patch, pair.rotationA, memories.pointCount(contact) > 0);
     anchor(pair, manifold, patch);
     followAnchors(pair, splat(0));
