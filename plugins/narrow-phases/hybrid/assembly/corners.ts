@@ -11,8 +11,11 @@ import { leastSeparation } from "./reduce";
 /** A corner continues an old one that is within this share of the patch's diagonal. */
 const NEAR: f32 = 0.1;
 
-/** The old corners stay while they span this share of the area of a new choice, and are as deep to within the slop. */
+/** The old corners stay while they span this share of the area of a new choice. */
 const LEAST_AREA: f32 = 0.7;
+
+/** A new choice wins if it is deeper by the slop, or by this (m). */
+const MOST_DEEPER: f32 = 1e-3;
 
 /* @inline */ function areaOf(patch: Points): f32 {
   const first = patch.at(2).position - patch.at(0).position;
@@ -46,6 +49,6 @@ function takeOldCorners(pair: Pair, patch: Points): void {
     kept.at(k).copy(polygon.at(heir));
   }
   if (areaOf(kept) < areaOf(patch) * LEAST_AREA) return;
-  if (leastSeparation(kept) > leastSeparation(patch) + pair.slop) return;
+  if (leastSeparation(kept) > leastSeparation(patch) + lesser(pair.slop, MOST_DEEPER)) return;
   for (let k = 0; k < MANIFOLD_POINTS; k++) patch.at(k).copy(kept.at(k));
 }

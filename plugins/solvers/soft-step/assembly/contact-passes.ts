@@ -1,5 +1,8 @@
 // The two passes over the contacts in a substep. Each is compiled twice, as half of the work falls away against a
 // body at rest. The points of a manifold are solved in turn, and the sum of their impulses is applied once.
+//
+// Both passes sweep the points forwards and then backwards (symmetric Gauss-Seidel). A single sweep turns a lean about
+// one axis into a push about the other, which stirs columns into a lasting whirl.
 
 import { choose, max4 } from "@trunnion/simd/lanes";
 import { zero4 } from "@trunnion/simd/wide-numbers";
@@ -9,6 +12,17 @@ import { reportContact } from "./contact-report";
 import { resistRolling, resistSliding, resistTwisting } from "./friction";
 import { VELOCITY } from "./side";
 import { ContactSoftness, enter, Step } from "./step";
+
+/**
+ * Solves a point again after those that follow it. From the way forwards, `wishes` has each impulse before its clamp, and
+ * `gains` how much that falls with the point's speed.
+ */
+/* @inline */ function solveAgain(contact: Contact, k: i32, changes: Quat, wishes: Quat, gains: Quat): void {
+  const point = contact.point(k);
+  const impulse = max4(wishes.component(k) - gains.component(k) * contact.laterSpeedAt(k, changes), zero4());
+  changes.setComponent(k, changes.component(k) + (impulse - point.impulse));
+  point.impulse = impulse;
+}
 
 /* @inline */ function pushPoint(
   step: Step,
@@ -37,18 +51,6 @@ import { ContactSoftness, enter, Step } from "./step";
   gains.setComponent(k, scale * point.mass);
 }
 
-/** Solves a point again after those that follow it. `wishes` has each impulse before its clamp. */
-/* @inline */ function pushAgain(contact: Contact, k: i32, changes: Quat, wishes: Quat, gains: Quat): void {
-  const point = contact.point(k);
-  const impulse = max4(wishes.component(k) - gains.component(k) * contact.laterSpeedAt(k, changes), zero4());
-  changes.setComponent(k, changes.component(k) + (impulse - point.impulse));
-  point.impulse = impulse;
-}
-
-/**
- * Sweeps the points forwards and then backwards (symmetric Gauss-Seidel). A single sweep turns a lean about one axis into
- * a push about the other, which stirs columns into a lasting whirl.
- */
 /* @inline */ function push(step: Step, contact: Contact, paired: bool): void {
   const softness = step.contactSoftness((contact.traits & Trait.anchored) !== 0);
   const b = contact.b.velocity();
@@ -66,11 +68,11 @@ import { ContactSoftness, enter, Step } from "./step";
       pushPoint(step, contact, softness, 2, relative, changes, wishes, gains);
       if (count > 3) {
         pushPoint(step, contact, softness, 3, relative, changes, wishes, gains);
-        pushAgain(contact, 2, changes, wishes, gains);
+        solveAgain(contact, 2, changes, wishes, gains);
       }
-      pushAgain(contact, 1, changes, wishes, gains);
+      solveAgain(contact, 1, changes, wishes, gains);
     }
-    pushAgain(contact, 0, changes, wishes, gains);
+    solveAgain(contact, 0, changes, wishes, gains);
   }
   contact.press(VELOCITY, a, b, contact.wrench(contact.sum(changes), zero4(), v, false), paired);
 }
@@ -83,6 +85,7 @@ import { ContactSoftness, enter, Step } from "./step";
   relative: Vec3,
   changes: Quat,
   wishes: Quat,
+  gains: Quat,
 ): void {
   const point = contact.point(k);
   const several = k > 0 || contact.pointCount > 1;
@@ -99,26 +102,22 @@ import { ContactSoftness, enter, Step } from "./step";
   const impulse = max4(wish, zero4());
   point.impulse = impulse;
   changes.setComponent(k, impulse - old);
-  if (k > 1) return;
+  if (k > 2) return;
   wishes.setComponent(k, wish);
-  wishes.setComponent(2 + k, mass);
+  gains.setComponent(k, mass);
 }
 
 /**
- * Solves a manifold of two points once more. The ends of a rod fight each other, and after one sweep a rod that lands
- * flat rebounds with a twentieth of its speed. `wishes` has both impulses before their clamps, and then both masses.
+ * Ends a manifold of two points on its second again. The ends of a rod fight each other, and after one sweep a rod that
+ * lands flat rebounds with a twentieth of its speed.
  */
-/* @inline */ function relaxAgain(contact: Contact, changes: Quat, wishes: Quat): void {
-  const first = contact.point(0);
+/* @inline */ function relaxPair(contact: Contact, changes: Quat, wishes: Quat, gains: Quat): void {
   const second = contact.point(1);
-  const coupling = second.coupling(0);
-  const impulse0 = max4(wishes.x - wishes.z * coupling * changes.y, zero4());
-  const extra0 = impulse0 - first.impulse;
-  const impulse1 = max4(wishes.y - wishes.w * coupling * extra0, zero4());
-  changes.x = changes.x + extra0;
-  changes.y = changes.y + (impulse1 - second.impulse);
-  first.impulse = impulse0;
-  second.impulse = impulse1;
+  const before = changes.x;
+  solveAgain(contact, 0, changes, wishes, gains);
+  const impulse = max4(wishes.y - gains.y * second.coupling(0) * (changes.x - before), zero4());
+  changes.y = changes.y + (impulse - second.impulse);
+  second.impulse = impulse;
 }
 
 /** Adds a point's impulse, and its moment about the normal at unit friction, to the first two numbers of `loads`. */
@@ -138,15 +137,22 @@ import { ContactSoftness, enter, Step } from "./step";
   const changes = quat(zero4(), zero4(), zero4(), zero4());
   const loads = vec3(zero4(), zero4(), zero4());
   const wishes = quat(zero4(), zero4(), zero4(), zero4());
+  const gains = quat(zero4(), zero4(), zero4(), zero4());
   const count = contact.pointCount;
   const friction = contact.friction;
   let twist = zero4();
-  relaxPoint(step, contact, 0, moved, relative, changes, wishes);
+  relaxPoint(step, contact, 0, moved, relative, changes, wishes, gains);
   if (count > 1) {
-    relaxPoint(step, contact, 1, moved, relative, changes, wishes);
-    if (count > 2) relaxPoint(step, contact, 2, moved, relative, changes, wishes);
-    else relaxAgain(contact, changes, wishes);
-    if (count > 3) relaxPoint(step, contact, 3, moved, relative, changes, wishes);
+    relaxPoint(step, contact, 1, moved, relative, changes, wishes, gains);
+    if (count > 2) {
+      relaxPoint(step, contact, 2, moved, relative, changes, wishes, gains);
+      if (count > 3) {
+        relaxPoint(step, contact, 3, moved, relative, changes, wishes, gains);
+        solveAgain(contact, 2, changes, wishes, gains);
+      }
+      solveAgain(contact, 1, changes, wishes, gains);
+      solveAgain(contact, 0, changes, wishes, gains);
+    } else relaxPair(contact, changes, wishes, gains);
     addLoad(contact.point(0), loads);
     addLoad(contact.point(1), loads);
     if (count > 2) addLoad(contact.point(2), loads);

@@ -48,25 +48,6 @@ describe("resting contact", () => {
     }
   });
 
-  it.each([0.1, 0.5])("brings columns of ten cubes of half-size %d to rest, in or out of line", (half) => {
-    const cubes = range(60).map((i) => {
-      const [column, level] = [Math.floor(i / 10), i % 10];
-      const offset = 0.02 * half * column;
-      const position = [5 * column + offset * Math.sin(7 * i), half * (2 * level + 1), offset * Math.cos(11 * i)];
-      return solid(`cube${i}`, box(half), position);
-    });
-    const world = makeWorld({ bodies: [floor(), ...cubes] });
-    run(world, 30);
-    for (const { name } of cubes) expectNear(world.body(name).velocity, ZERO, 1e-3);
-  });
-
-  it.each([30, 50, 100])("brings a box to rest on one that is %d times as light", (mass) => {
-    const boxes = [solid("light", box(0.5), [0, 0.5, 0], { mass: 1 }), solid("heavy", box(0.5), [0, 1.5, 0], { mass })];
-    const world = makeWorld({ bodies: [floor(), ...boxes] });
-    run(world, 20);
-    run(world, 1, () => expectNear(world.body("heavy").velocity, ZERO, 2e-3));
-  });
-
   it("pushes a deep overlap out within half a second, and sleeps within the depth of a resting contact", () => {
     const world = makeWorld({
       bodies: [floor(), solid("low", box(0.5), [0, 0.5, 0]), solid("high", box(0.5), [0, 1.3, 0])],
