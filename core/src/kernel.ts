@@ -23,6 +23,7 @@ import { ShapeStore } from "./model/shape-store.js";
 import { SHAPE_LIBRARY, SHAPE_TYPES } from "./slots/geometry.js";
 import { INTEGRATOR, type Integrator } from "./slots/integrator.js";
 import { CONTACT_RECORD, NARROW_PHASE } from "./slots/narrow-phase.js";
+import type { Query } from "./slots/query.js";
 import { CANDIDATES } from "./slots/query.js";
 import { DYNAMICS } from "./slots/solver.js";
 import { SYSTEM_HOST } from "./slots/system.js";
@@ -56,7 +57,7 @@ export class Kernel {
   readonly objects: Roster<WorldObject> = new Roster(this, "object", WorldObject);
 
   readonly shapes = new ShapeStore(this.state, this.tables, this.wiring.lazy(SHAPE_TYPES));
-  readonly candidates = new QueryGate(this.state, this.tables, () => this.wiring.plugin("query"));
+  readonly candidates = new QueryGate(this.state, this.tables, () => this.wiring.seats.query.instance as Query);
   readonly placement = new Placement(this.state, this.shapes, this.wiring.lazy(SHAPE_TYPES), this.candidates);
   readonly contacts = new ContactRecord(this.state, this.shapes, this.tables, (contact) => this.announceEnd(contact));
   readonly activity = new Activity(this.state, (type, row) => this.announce(type, row, aboutBody));

@@ -32,11 +32,12 @@ export class ColliderFilter {
 
   read(query: QueryFilter, keys: readonly string[]): void {
     if (!isRecord(query as unknown)) refuse("query", "an object", query);
+    let place = 0;
     for (const key in query) {
-      // Searching the short list is quicker than a set, as the names are compared by address.
-      let place = 0;
+      // Keys mostly come in the order of the list, so the search goes on from the last one.
       while (place < keys.length && keys[place] !== key) place++;
-      if (place === keys.length) throw new TrunnionError("unknown-key", key, `unknown key${suggest(key, keys)}`);
+      if (place === keys.length) place = keys.indexOf(key);
+      if (place++ < 0) throw new TrunnionError("unknown-key", key, `unknown key${suggest(key, keys)}`);
     }
     const { mask = -1, exclude, filter, triggers = false } = query;
     if (!Number.isInteger(mask) || mask < -0x8000_0000 || mask > 0xffff_ffff) refuse("mask", "32 bits", mask);

@@ -9,7 +9,7 @@ const AXES = ["x", "y", "z", "w"] as const;
 /** Squares and products of accepted numbers stay finite. */
 export const LARGEST_NUMBER = 1e100;
 
-/** A rotation this close to unit length is kept bit for bit, so that reading and assigning it changes nothing. */
+/** A rotation or a direction this close to unit length is kept bit for bit, so that reading and assigning it changes nothing. */
 const UNIT_TOLERANCE = 1e-14;
 
 const isNumber = (value: unknown): value is number => typeof value === "number" && Math.abs(value) <= LARGEST_NUMBER;
@@ -59,6 +59,7 @@ export function normalizeDirection(vector: Float64Array, path: string): void {
   let x = vector[0];
   let y = vector[1];
   let z = vector[2];
+  if (Math.abs(x * x + y * y + z * z - 1) < UNIT_TOLERANCE) return;
   if (x * x + y * y + z * z < 1 / LARGEST_NUMBER) {
     const largest = Math.max(Math.abs(x), Math.abs(y), Math.abs(z));
     if (largest === 0) throw new TrunnionError("invalid-value", path, "expected a direction, got a zero vector");

@@ -26,6 +26,9 @@ let backZ = splat(0);
 let inverseX = splat(0);
 let inverseY = splat(0);
 let inverseZ = splat(0);
+// Constants, which V8 would build anew at every node.
+let keyBits = splat(0);
+let laneBits = splat(0);
 // Where in a node the faces are through which the probe enters a box. It leaves through the opposite ones.
 let entryX: usize = 0;
 let entryY: usize = 0;
@@ -42,6 +45,8 @@ let height: i32 = 0;
   backX = v128.shuffle<f32>(back, back, 0, 0, 0, 0);
   backY = v128.shuffle<f32>(back, back, 1, 1, 1, 1);
   backZ = v128.shuffle<f32>(back, back, 2, 2, 2, 2);
+  keyBits = i32x4.splat(~3);
+  laneBits = i32x4(0, 1, 2, 3);
   height = 0;
   pushRoot(Layer.moving, layers);
   pushRoot(Layer.fixed, layers);
@@ -59,7 +64,7 @@ let height: i32 = 0;
  */
 /* @inline */ function pushInOrder(at: i32, row: i32, distances: v128, missed: v128): i32 {
   const unwanted = v128.or(missed, i32x4.eq(nodeAt(row).children, i32x4.splat(EMPTY)));
-  let keys = v128.or(v128.or(i32x4.shl(i32x4.shr_u(distances, 2), 2), i32x4(0, 1, 2, 3)), unwanted);
+  let keys = v128.or(v128.or(v128.and(distances, keyBits), laneBits), unwanted);
   // A sorting network: branches on distances would often be mispredicted.
   let others = v128.shuffle<i32>(keys, keys, 1, 0, 3, 2);
   keys = v128.shuffle<i32>(i32x4.max_s(keys, others), i32x4.min_s(keys, others), 0, 5, 2, 7);
@@ -75,12 +80,15 @@ let height: i32 = 0;
 /** The slab test. Along a face it gives zero times infinity, which `max4` and `min4` ignore as a second argument. */
 /* @inline */ function pushAlong(at: i32, row: i32, reach: f32): i32 {
   const base = changetype<usize>(nodeAt(row));
-  let enter = max4(splat(0), (v128.load(base + entryX) - frontX) * inverseX);
-  enter = max4(enter, (v128.load(base + entryY) - frontY) * inverseY);
-  enter = max4(enter, (v128.load(base + entryZ) - frontZ) * inverseZ) * splat(SHORTEN);
-  let exit = min4(splat(reach), (v128.load(base + (entryX ^ OPPOSITE)) - backX) * inverseX);
-  exit = min4(exit, (v128.load(base + (entryY ^ OPPOSITE)) - backY) * inverseY);
-  exit = min4(exit, (v128.load(base + (entryZ ^ OPPOSITE)) - backZ) * inverseZ);
+  const x = entryX;
+  const y = entryY;
+  const z = entryZ;
+  let enter = max4(splat(0), (v128.load(base + x) - frontX) * inverseX);
+  enter = max4(enter, (v128.load(base + y) - frontY) * inverseY);
+  enter = max4(enter, (v128.load(base + z) - frontZ) * inverseZ) * splat(SHORTEN);
+  let exit = min4(splat(reach), (v128.load(base + (x ^ OPPOSITE)) - backX) * inverseX);
+  exit = min4(exit, (v128.load(base + (y ^ OPPOSITE)) - backY) * inverseY);
+  exit = min4(exit, (v128.load(base + (z ^ OPPOSITE)) - backZ) * inverseZ);
   return pushInOrder(at, row, enter, f32x4.gt(enter, exit));
 }
 
@@ -93,8 +101,8 @@ let height: i32 = 0;
   return pushInOrder(at, row, distances, f32x4.gt(distances, splat(reach)));
 }
 
-/* @inline */ function pendingChild(at: i32): i32 {
-  return nodeAt(pending.node(at)).child(pending.key(at) & 3);
+/* @inline */ function pendingChild(at: i32, key: i32): i32 {
+  return nodeAt(pending.node(at)).child(key & 3);
 }
 
 /** Opens nodes until a leaf within `reach` is on top of the stack, and returns its collider. */
@@ -102,8 +110,9 @@ let height: i32 = 0;
   const greatestKey = reinterpret<i32>(abs(reach)) | 3;
   let at = height;
   while (at > 0) {
-    if (pending.key(--at) > greatestKey) continue;
-    const child = pendingChild(at);
+    const key = pending.key(--at);
+    if (key > greatestKey) continue;
+    const child = pendingChild(at, key);
     if (child < 0) {
       height = at;
       return ~child;
@@ -113,8 +122,10 @@ let height: i32 = 0;
       continue;
     }
     // Each node waits for the one before, so opening the next in line as well is nearly free. A ray mostly needs it.
-    if (at > 0 && (pendingChild(at - 1) > 0) & (pending.key(at - 1) <= greatestKey)) {
-      at += pushAlong(at - 1, pendingChild(at - 1), reach) - 1;
+    if (at > 0) {
+      const nextKey = pending.key(at - 1);
+      const nextChild = pendingChild(at - 1, nextKey);
+      if ((nextChild > 0) & (nextKey <= greatestKey)) at += pushAlong(at - 1, nextChild, reach) - 1;
     }
     at += pushAlong(at, child, reach);
   }
