@@ -1,8 +1,26 @@
 // A box round B's core along B's own axes. A shape that is tipped on fine triangles meets several times fewer of them
 // with this box than with one along the axes of the surface.
 import { max4, min4, splat } from "@trunnion/simd/lanes";
-import { abs4, combine, dot, dotEach, gatherX, gatherY, gatherZ, xxxx, xyz, yyyy, zzzz } from "@trunnion/simd/xyz";
+import {
+  abs4,
+  combine,
+  dot,
+  dotEach,
+  gatherX,
+  gatherY,
+  gatherZ,
+  greatest,
+  xxxx,
+  xyz,
+  yyyy,
+  zzzz,
+} from "@trunnion/simd/xyz";
 import { Vectors } from "./records";
+
+/** Rounding moves the corners of a vast triangle by less than this share of its size. */
+/* @inline */ const VAST_TRIANGLE: f32 = 1e-6;
+/** The same for a node, which must allow for more than any triangle in it. */
+/* @inline */ const VAST_NODE: f32 = 1e-5;
 
 @unmanaged
 export class OwnBox {
@@ -35,7 +53,9 @@ export class OwnBox {
     const p = combine(this.rowX, this.rowY, this.rowZ, a);
     const q = combine(this.rowX, this.rowY, this.rowZ, b);
     const r = combine(this.rowX, this.rowY, this.rowZ, c);
-    const gaps = max4(splat(0), max4(min4(min4(p, q), r), -max4(max4(p, q), r)) - this.half);
+    const low = min4(min4(p, q), r);
+    const high = max4(max4(p, q), r);
+    const gaps = max4(splat(0), max4(low, -high) - this.half - greatest(high - low) * splat(VAST_TRIANGLE));
     return dot(gaps, gaps) <= radius * radius;
   }
 
@@ -48,9 +68,10 @@ export class OwnBox {
     const highY = most.y - yyyy(origin);
     const highZ = most.z - zzzz(origin);
     const half = this.half + this.blur;
-    const x = gapAlong(this.x, xxxx(half), lowX, lowY, lowZ, highX, highY, highZ);
-    const y = gapAlong(this.y, yyyy(half), lowX, lowY, lowZ, highX, highY, highZ);
-    const z = gapAlong(this.z, zzzz(half), lowX, lowY, lowZ, highX, highY, highZ);
+    const slack = (highX - lowX + (highY - lowY) + (highZ - lowZ)) * splat(VAST_NODE);
+    const x = gapAlong(this.x, xxxx(half) + slack, lowX, lowY, lowZ, highX, highY, highZ);
+    const y = gapAlong(this.y, yyyy(half) + slack, lowX, lowY, lowZ, highX, highY, highZ);
+    const z = gapAlong(this.z, zzzz(half) + slack, lowX, lowY, lowZ, highX, highY, highZ);
     return x * x + y * y + z * z;
   }
 }
@@ -67,6 +88,5 @@ export class OwnBox {
 ): v128 {
   const middle = dotEach(highX + lowX, highY + lowY, highZ + lowZ, axis);
   const size = dotEach(highX - lowX, highY - lowY, highZ - lowZ, abs4(axis));
-  // Dividing the size by a little less than two allows for rounding in a node that is vast.
-  return max4(splat(0), abs4(middle) * splat(0.5) - size * splat(0.50001) - half);
+  return max4(splat(0), (abs4(middle) - size) * splat(0.5) - half);
 }

@@ -44,6 +44,8 @@ function touchEdges(pair: Pair): bool {
 /** Shapes that are apart may be nearest at a corner, along a direction that is no separating axis of theirs. */
 function touchAtNearest(pair: Pair, guess: v128): void {
   const distance = distanceToCore(pair, guess, MARGIN);
+  // That search works in the polygon, which so no longer holds the patch's corners.
+  pair.polygon.count = 0;
   if (distance <= pair.slop * AGREEMENT) return;
   pair.gap = distance;
   pair.patch.count = 0;
