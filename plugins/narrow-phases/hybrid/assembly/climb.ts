@@ -5,11 +5,8 @@
 // overlap it ends at a local best. Every separation that it gives was measured on the true shapes along its axis.
 import { choose, max4, splat } from "@trunnion/simd/lanes";
 import {
-  axisX,
-  axisY,
   clamp4,
   combine,
-  cross,
   dot,
   dotEach,
   gatherX,
@@ -77,15 +74,7 @@ export const SIDE_OF_B = 2;
 /** Gets ready for searches at the pair's present pose. `span` bounds the coordinates of A (m). */
 export function beginClimbs(pair: Pair, innerRadius: f32, span: f32): Climb {
   const climb = pair.climb;
-  const x = axisX(pair.rotation);
-  const y = axisY(pair.rotation);
-  const z = cross(x, y);
-  climb.x = x;
-  climb.y = y;
-  climb.z = z;
-  climb.rowX = xyz(gatherX(x, y, z, z));
-  climb.rowY = xyz(gatherY(x, y, z, z));
-  climb.rowZ = xyz(gatherZ(x, y, z, z));
+  climb.setRotation(pair.rotation);
   climb.originA = shapes.kind(pair.shapeA) === Kind.surface ? splat(0) : -pair.offset;
   describe(climb.a, pair.shapeA);
   describe(climb.b, pair.shapeB);
@@ -111,7 +100,7 @@ export function beginClimbs(pair: Pair, innerRadius: f32, span: f32): Climb {
 }
 
 /* @inline */ function furthestOfB(climb: Climb, direction: v128): v128 {
-  return combine(climb.x, climb.y, climb.z, furthest(climb.b, combine(climb.rowX, climb.rowY, climb.rowZ, direction)));
+  return combine(climb.x, climb.y, climb.z, furthest(climb.b, climb.towardsB(direction)));
 }
 
 /** From A's furthest point along a direction to that of B's core against it. */

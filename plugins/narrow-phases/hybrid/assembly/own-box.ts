@@ -1,21 +1,9 @@
 // A box round B's core along B's own axes. A shape that is tipped on fine triangles meets several times fewer of them
 // with this box than with one along the axes of the surface.
 import { max4, min4, splat } from "@trunnion/simd/lanes";
-import {
-  abs4,
-  combine,
-  dot,
-  dotEach,
-  gatherX,
-  gatherY,
-  gatherZ,
-  greatest,
-  xxxx,
-  xyz,
-  yyyy,
-  zzzz,
-} from "@trunnion/simd/xyz";
+import { abs4, dot, dotEach, greatest, xxxx, yyyy, zzzz } from "@trunnion/simd/xyz";
 import { Vectors } from "./records";
+import { Turn } from "./turn";
 
 /** Rounding moves the corners of a vast triangle by less than this share of its size. */
 /* @inline */ const VAST_TRIANGLE: f32 = 1e-6;
@@ -23,36 +11,17 @@ import { Vectors } from "./records";
 /* @inline */ const VAST_NODE: f32 = 1e-5;
 
 @unmanaged
-export class OwnBox {
-  /** B's axes in the pair's frame. */
-  x: v128;
-  y: v128;
-  z: v128;
-  /** The pair's axes in B's frame. */
-  rowX: v128;
-  rowY: v128;
-  rowZ: v128;
+export class OwnBox extends Turn {
   /** Half its size. */
   half: v128;
   /** More than rounding can add to a gap, where that is worked out in A's own frame. */
   blur: v128;
 
-  @inline set(x: v128, y: v128, z: v128, half: v128, blur: v128): void {
-    this.x = x;
-    this.y = y;
-    this.z = z;
-    this.rowX = xyz(gatherX(x, y, z, z));
-    this.rowY = xyz(gatherY(x, y, z, z));
-    this.rowZ = xyz(gatherZ(x, y, z, z));
-    this.half = half;
-    this.blur = blur;
-  }
-
   /** Whether a triangle in the pair's frame may come within `radius`. */
   @inline meetsTriangle(a: v128, b: v128, c: v128, radius: f32): bool {
-    const p = combine(this.rowX, this.rowY, this.rowZ, a);
-    const q = combine(this.rowX, this.rowY, this.rowZ, b);
-    const r = combine(this.rowX, this.rowY, this.rowZ, c);
+    const p = this.towardsB(a);
+    const q = this.towardsB(b);
+    const r = this.towardsB(c);
     const low = min4(min4(p, q), r);
     const high = max4(max4(p, q), r);
     const gaps = max4(splat(0), max4(low, -high) - this.half - greatest(high - low) * splat(VAST_TRIANGLE));

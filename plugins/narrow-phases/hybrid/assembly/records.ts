@@ -4,6 +4,7 @@
 // origin. So A's faces are exact in it however large they are, and all that is near the contact has small coordinates.
 import { rotate, unrotate, xyz } from "@trunnion/simd/xyz";
 import { LANES, MOST_CORNERS, MOST_VERTICES, SPECULATIVE_DISTANCE } from "layout";
+import { Turn } from "./turn";
 
 /** Points exist while their gap is under this (m). */
 export const MARGIN = <f32>SPECULATIVE_DISTANCE;
@@ -133,14 +134,7 @@ export class Solid {
 
 /** The setting and the result of the search in `climb.ts`. Its two solids follow it in memory. */
 @unmanaged
-export class Climb {
-  /** B's axes, and then the rows of the matrix that has them as its columns. */
-  x: v128;
-  y: v128;
-  z: v128;
-  rowX: v128;
-  rowY: v128;
-  rowZ: v128;
+export class Climb extends Turn {
   originA: v128;
   /** From A to B. */
   normal: v128;

@@ -1,6 +1,6 @@
 // A convex shape, B, against a mesh or a heightfield, A.
 import { splat } from "@trunnion/simd/lanes";
-import { abs4, axisX, axisY, combine, cross, greatest, vector } from "@trunnion/simd/xyz";
+import { abs4, axisY, combine, greatest, vector } from "@trunnion/simd/xyz";
 import { Kind, Outcome, shapes } from "layout";
 import { makeClusters, writeClusters } from "./clusters";
 import { reachAlong } from "./convex";
@@ -18,18 +18,17 @@ function reachOfB(pair: Pair, sign: f32): v128 {
 }
 
 /* @inline */ function findNearFacets(pair: Pair, terrain: Terrain, kindB: i32): i32 {
-  const y = axisY(pair.rotation);
-  pair.segmentB.set(splat(0), y, shapes.halfHeight(pair.shapeB));
+  pair.segmentB.set(splat(0), axisY(pair.rotation), shapes.halfHeight(pair.shapeB));
   terrain.hasOwnBox = kindB !== Kind.sphere;
   if (kindB === Kind.sphere) return findFacets(pair, terrain, splat(0), splat(0));
-  const x = axisX(pair.rotation);
-  const z = cross(x, y);
   const size = v128.load(shapes.halfExtentsAt(pair.shapeB));
   const half = kindB === Kind.revolved ? v128.shuffle<f32>(size, size, 0, 1, 0, 3) : size;
-  const blur = greatest(abs4(pair.offset) + half + splat(pair.rounding)) * splat(4 * ROUNDING);
-  terrain.ownBox.set(x, y, z, half + splat(MARGIN), blur);
+  const box = terrain.ownBox;
+  box.setRotation(pair.rotation);
+  box.half = half + splat(MARGIN);
+  box.blur = greatest(abs4(pair.offset) + half + splat(pair.rounding)) * splat(4 * ROUNDING);
   if (kindB >= Kind.hull) return findFacets(pair, terrain, -reachOfB(pair, -1), reachOfB(pair, 1));
-  const reach = combine(abs4(x), abs4(y), abs4(z), half);
+  const reach = combine(abs4(box.x), abs4(box.y), abs4(box.z), half);
   return findFacets(pair, terrain, -reach, reach);
 }
 
