@@ -62,7 +62,7 @@ export class Kernel {
   readonly contacts = new ContactRecord(this.state, this.shapes, this.tables, (contact) => this.announceEnd(contact));
   readonly activity = new Activity(this.state, (type, row) => this.announce(type, row, aboutBody));
   readonly integrator: Integrator = { advance: (motion, h) => this.wiring.plugin("integrator").advance(motion, h) };
-  readonly dynamics = new MoverDynamics(this.state, this.integrator);
+  readonly dynamics = new MoverDynamics(this.state, () => this.wiring.plugin("integrator"));
 
   readonly colliderEditor: ColliderEditor = new ColliderEditor(this);
   readonly bodyEditor: BodyEditor = new BodyEditor(this);

@@ -16,6 +16,11 @@ export interface Motion {
 export interface Integrator {
   /** Leaves in `motion` the state `h` seconds later. */
   advance(motion: Motion, h: number): void;
+  /**
+   * Promises that under an acceleration `a - r v`, the new velocity is `α v + β a`, where `α` and `β` depend on `r` and
+   * `h` alone. The kernel may then measure the two, and let a solver apply them in place of `advance`.
+   */
+  readonly linear?: boolean;
 }
 
 /** The integrator that the world has at the time of each call. */

@@ -38,6 +38,12 @@ export interface ForceSource {
   addForces(force: Float64Array, h: number): void;
 }
 
+/**
+ * The numbers that say what a kick does to one mover. Its linear velocity `v` becomes `v - linearLoss v + gain`, where
+ * `gain` is a vector, and its spin `ω` becomes `ω - angularLoss ω`.
+ */
+export const Kick = { gain: 0, linearLoss: 3, angularLoss: 4, stride: 5 } as const;
+
 /** The world's integrator, applied to `state.movers`. None of these calls moves a table. */
 export interface Dynamics {
   /** Movers below this are dynamic and have a contact or a joint. */
@@ -59,6 +65,12 @@ export interface Dynamics {
   turn(h: number, last?: boolean): void;
   /** Works out `inverseInertia` of the constrained movers from their present `rotation`. */
   updateInertia(): void;
+  /**
+   * Asks, before the first kick, to take the constrained movers through this step without the kernel. That is granted if
+   * the integrator is `linear`, and no torque or {@link ForceSource} acts. `kicks` then gets a {@link Kick} of length `h`
+   * for each, and `kick` and `turn` pass them by. The solver turns them itself, with their gyroscopic torque.
+   */
+  delegate(h: number, kicks: Float32Array): boolean;
 }
 
 /** The world's {@link Dynamics}. */

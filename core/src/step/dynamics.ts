@@ -6,6 +6,7 @@ import type { Integrator, Motion } from "../slots/integrator.js";
 import type { Dynamics, ForceSource } from "../slots/solver.js";
 import { BodyFlag } from "../state/bodies.js";
 import type { State } from "../state/state.js";
+import { LinearKicks } from "./linear-kicks.js";
 import { accelerateSteadily, SteadyKick } from "./steady-kick.js";
 import { Turner } from "./turn.js";
 
@@ -116,13 +117,17 @@ export class MoverDynamics implements Dynamics {
   private readonly motion: MoverMotion;
   private readonly turner: Turner;
   private readonly steadyKick = new SteadyKick();
+  private readonly linearKicks = new LinearKicks();
   private readonly scratch = new Scratch();
+  /** The solver kicks and turns the movers below this by itself. */
+  private delegated = 0;
+  private isTurning = false;
   /** The column that the motion's arrays are parts of. */
   private viewed: Float64Array | undefined;
 
   constructor(
     private readonly state: State,
-    private readonly integrator: Integrator,
+    private readonly integrator: () => Integrator,
   ) {
     this.motion = new MoverMotion(state);
     this.turner = new Turner(state);
@@ -143,15 +148,27 @@ export class MoverDynamics implements Dynamics {
     motion.torqued.length = 0;
     this.loadStates();
     this.loadMasses();
-    this.turner.load(moving, motion.isTorqueFree ? this.constrained : moving);
+    this.delegated = 0;
+    this.isTurning = false;
+  }
+
+  delegate(h: number, kicks: Float32Array): boolean {
+    const { motion, constrained } = this;
+    const integrator = this.integrator();
+    if (!motion.isSteady || !integrator.linear) return false;
+    this.linearKicks.tabulate(integrator, h, motion.steady, motion.ratesOf(h), constrained, kicks);
+    this.delegated = constrained;
+    return true;
   }
 
   kick(h: number): void {
     const { position, velocity } = this.state.movers.columns;
     if (this.motion.isSteady) {
-      const { steady } = this.motion;
-      this.steadyKick.view(position, velocity, steady, this.motion.ratesOf(h), this.constrained);
-      this.steadyKick.run(this.integrator, h);
+      const { steadyKick, motion, constrained } = this;
+      const integrator = this.integrator();
+      steadyKick.view(position, velocity, motion.steady, motion.ratesOf(h));
+      steadyKick.accelerate(integrator, h, this.delegated, constrained);
+      steadyKick.advance(integrator, h, constrained, this.moving);
       return;
     }
     const length = 6 * this.constrained;
@@ -171,7 +188,10 @@ export class MoverDynamics implements Dynamics {
   }
 
   turn(h: number, last = true): void {
-    this.turner.turn(this.moving, h, last);
+    const { turner, moving } = this;
+    if (!this.isTurning) turner.load(this.delegated, this.motion.isTorqueFree ? this.constrained : moving, moving);
+    this.isTurning = true;
+    turner.turn(h, last);
   }
 
   updateInertia(): void {
@@ -192,7 +212,7 @@ export class MoverDynamics implements Dynamics {
     }
     motion.h = h;
     motion.extra = extra;
-    this.integrator.advance(motion, h);
+    this.integrator().advance(motion, h);
   }
 
   private loadStates(): void {

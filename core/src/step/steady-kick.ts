@@ -1,7 +1,7 @@
 import type { Integrator, Motion } from "../slots/integrator.js";
 
 /** The coordinates of so many movers stay in the processor's first cache while an integrator works on them. */
-const BLOCK = 6 * 128;
+const BLOCK = 128;
 
 /** Writes a constant acceleration, less damping if there are `rates`: one for every three coordinates. */
 export function accelerateSteadily(
@@ -35,63 +35,85 @@ class SteadyMotion implements Motion {
   }
 }
 
+type Cutter = (begin: number, end: number) => SteadyMotion;
+
+/** Cuts a range of movers at the multiples of `BLOCK`, and keeps the motions, so that a steady step makes few new ones. */
+class Blocks {
+  private readonly whole: (SteadyMotion | undefined)[] = [];
+  private readonly motions: SteadyMotion[] = [];
+  private begin = 0;
+  private end = 0;
+
+  constructor(private readonly cut: Cutter) {}
+
+  forget(): void {
+    this.whole.length = this.motions.length = this.begin = this.end = 0;
+  }
+
+  of(begin: number, end: number): readonly SteadyMotion[] {
+    const { whole, motions } = this;
+    if (begin === this.begin && end === this.end) return motions;
+    this.begin = begin;
+    this.end = end;
+    let count = 0;
+    for (let from = begin, block = Math.floor(begin / BLOCK); from < end; from = ++block * BLOCK) {
+      const to = Math.min((block + 1) * BLOCK, end);
+      if (to - from === BLOCK) whole[block] ??= this.cut(from, to);
+      motions[count++] = to - from === BLOCK ? (whole[block] as SteadyMotion) : this.cut(from, to);
+    }
+    motions.length = count;
+    return motions;
+  }
+}
+
 /**
- * A kick under constant accelerations and damping, as in most steps. The integrator then gets the constrained
- * movers a block at a time, with positions to throw away, which spares it most of its trips to memory.
+ * A kick under constant accelerations and damping, as in most steps. The integrator then gets the movers a block at a time,
+ * which spares it most of its trips to memory.
  */
 export class SteadyKick {
-  private readonly discarded = new Float64Array(BLOCK);
-  /** The whole blocks of `velocity` and `acceleration` that have been needed so far. */
-  private readonly blocks: SteadyMotion[] = [];
-  private readonly motions: SteadyMotion[] = [];
-  private free: SteadyMotion | undefined;
-  private velocity: Float64Array | undefined;
-  private acceleration: Float64Array | undefined;
+  private position: Float64Array = new Float64Array(0);
+  private velocity: Float64Array = new Float64Array(0);
+  private acceleration: Float64Array = new Float64Array(0);
   private rates: Float64Array | undefined;
-  private constrained = 0;
+  private readonly discarded = new Float64Array(6 * BLOCK);
+  private readonly held = new Blocks((begin, end) => this.cut(begin, end, this.discarded.subarray(0, 6 * (end - begin))));
+  private readonly free = new Blocks((begin, end) => this.cut(begin, end, this.position.subarray(6 * begin, 6 * end)));
 
   /** `acceleration` has six numbers for each moving body and `rates` two, each from the start of its buffer. */
-  view(
-    position: Float64Array,
-    velocity: Float64Array,
-    acceleration: Float64Array,
-    rates: Float64Array | undefined,
-    constrained: number,
-  ): void {
-    const isAlike = velocity === this.velocity && acceleration === this.acceleration && rates === this.rates;
-    if (isAlike && constrained === this.constrained) return;
-    const { blocks, motions } = this;
-    const hasMoved = acceleration.buffer !== this.acceleration?.buffer || rates?.buffer !== this.rates?.buffer;
-    if (hasMoved || velocity !== this.velocity) blocks.length = 0;
+  view(position: Float64Array, velocity: Float64Array, acceleration: Float64Array, rates?: Float64Array): void {
+    if (velocity === this.velocity && acceleration === this.acceleration && rates === this.rates) return;
+    const hasMoved = acceleration.buffer !== this.acceleration.buffer || rates?.buffer !== this.rates?.buffer;
+    if (hasMoved || velocity !== this.velocity) {
+      this.held.forget();
+      this.free.forget();
+    }
+    this.position = position;
     this.velocity = velocity;
     this.acceleration = acceleration;
     this.rates = rates;
-    this.constrained = constrained;
-    const part = (positions: Float64Array, from: number, to: number): SteadyMotion =>
-      new SteadyMotion(
-        positions,
-        velocity.subarray(from, to),
-        acceleration.subarray(from, to),
-        rates?.subarray(from / 3, to / 3),
-      );
-    const end = 6 * constrained;
-    motions.length = 0;
-    let at = 0;
-    for (; at + BLOCK <= end; at += BLOCK) {
-      blocks[motions.length] ??= part(this.discarded, at, at + BLOCK);
-      motions.push(blocks[motions.length]);
-    }
-    if (at < end) motions.push(part(this.discarded.subarray(0, end - at), at, end));
-    const { length } = acceleration;
-    this.free = length > end ? part(position.subarray(end, length), end, length) : undefined;
   }
 
-  run(integrator: Integrator, h: number): void {
-    const { motions } = this;
+  /** Gives the movers `[begin, end)` their new velocities, and leaves them where they are. */
+  accelerate(integrator: Integrator, h: number, begin: number, end: number): void {
+    const motions = this.held.of(begin, end);
     for (let i = 0; i < motions.length; i++) {
       motions[i].position.fill(0);
       integrator.advance(motions[i], h);
     }
-    if (this.free) integrator.advance(this.free, h);
+  }
+
+  /** Moves them too. */
+  advance(integrator: Integrator, h: number, begin: number, end: number): void {
+    const motions = this.free.of(begin, end);
+    for (let i = 0; i < motions.length; i++) integrator.advance(motions[i], h);
+  }
+
+  private cut(begin: number, end: number, position: Float64Array): SteadyMotion {
+    return new SteadyMotion(
+      position,
+      this.velocity.subarray(6 * begin, 6 * end),
+      this.acceleration.subarray(6 * begin, 6 * end),
+      this.rates?.subarray(2 * begin, 2 * end),
+    );
   }
 }

@@ -94,6 +94,7 @@ export class Turner {
   private tops = 0;
   private gyroscopic = 0;
   private rigid = 0;
+  private count = 0;
   /** By place in `order`, for `spinTops`. */
   private axes = new Int32Array(0);
   private slenderness = new Float64Array(0);
@@ -103,19 +104,20 @@ export class Turner {
 
   constructor(private readonly state: State) {}
 
-  /** Comes before the first turn of a step. No torque acts on the movers from `firstCoasting` on. */
-  load(moving: number, firstCoasting: number): void {
-    if (this.order.length < moving) {
-      this.order = new Int32Array(2 * moving);
-      this.axes = new Int32Array(2 * moving);
-      this.slenderness = new Float64Array(2 * moving);
+  /** Takes the movers `[begin, end)` for this step. No torque acts on those from `firstCoasting` on. */
+  load(begin: number, firstCoasting: number, end: number): void {
+    if (this.order.length < end) {
+      this.order = new Int32Array(2 * end);
+      this.axes = new Int32Array(2 * end);
+      this.slenderness = new Float64Array(2 * end);
     }
+    this.count = end - begin;
     this.tops = 0;
     this.gyroscopic = 0;
     this.owed[0] = 0;
-    this.rigid = this.sort(firstCoasting, moving, moving);
+    this.rigid = this.sort(firstCoasting, end, this.count);
     this.coastingTops = this.tops;
-    this.sort(0, firstCoasting, this.rigid);
+    this.sort(begin, firstCoasting, this.rigid);
   }
 
   /** Lists the movers `[begin, end)`, and those with no gyroscopic torque downwards from `rigid`. Returns where they end. */
@@ -144,13 +146,13 @@ export class Turner {
   }
 
   /** A coasting body whose motion has a closed form is turned only if this is the `last` substep, and then all the way. */
-  turn(moving: number, h: number, last: boolean): void {
+  turn(h: number, last: boolean): void {
     const { time, owed, coastingTops } = this;
     const narrow = this.turnWideOnes(h);
     time[0] = h;
     owed[0] += h;
     this.turnRange(coastingTops, narrow, time);
-    this.turnRange(this.gyroscopic, last ? moving : this.rigid, time);
+    this.turnRange(this.gyroscopic, last ? this.count : this.rigid, time);
     if (!last) return;
     this.turnRange(0, coastingTops, owed);
     owed[0] = 0;

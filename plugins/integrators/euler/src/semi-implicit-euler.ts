@@ -3,6 +3,8 @@ import { defineIntegrator, inject, injectable, SCRATCH } from "@trunnion/core";
 
 @injectable()
 class SemiImplicitEuler implements Integrator {
+  readonly linear = true;
+
   constructor(@inject(SCRATCH) private readonly scratch: Scratch) {}
 
   advance(motion: Motion, h: number): void {

@@ -8,6 +8,8 @@ const NODES = [0.5, 0.5, 1] as const;
 
 @injectable()
 class RungeKutta4 implements Integrator {
+  readonly linear = true;
+
   constructor(@inject(SCRATCH) private readonly scratch: Scratch) {}
 
   advance(motion: Motion, h: number): void {

@@ -3,6 +3,8 @@ import { addScaled, defineIntegrator, inject, injectable, SCRATCH } from "@trunn
 
 @injectable()
 class Leapfrog implements Integrator {
+  readonly linear = true;
+
   constructor(@inject(SCRATCH) private readonly scratch: Scratch) {}
 
   advance(motion: Motion, h: number): void {

@@ -5,9 +5,9 @@
 
 import { loadDoubles, splat } from "@trunnion/simd/lanes";
 import { TINY, where, zero4 } from "@trunnion/simd/wide-numbers";
-import { bodies, KINEMATIC, LINE_BYTES, marks, movers, SPEED_LIMIT, workspace } from "layout";
+import { bodies, KINEMATIC, Kick, kicks, LINE_BYTES, marks, movers, SPEED_LIMIT, workspace } from "layout";
 import { measureLeans } from "./lean";
-import { enter, HEADER_BYTES } from "./step";
+import { enter, HEADER_BYTES, Step } from "./step";
 
 /** A vector is x, y, z and one number of no meaning. What the passes need of a body is in its first two lines. */
 @unmanaged
@@ -54,6 +54,13 @@ export class Body {
     this.linearLedger = this.linear - this.linearLedger;
     this.angularLedger = this.angular - this.angularLedger;
   }
+
+  /** Ends a substep. In a block with no contact the ledgers are not kept, and are left empty. */
+  @inline closeLedger(hasContacts: bool): void {
+    const kept = i32x4.splat(-i32(hasContacts));
+    this.linearLedger = where(kept, this.linear - this.linearLedger);
+    this.angularLedger = where(kept, this.angular - this.angularLedger);
+  }
 }
 
 const BODY_BYTES: usize = (offsetof<Body>() + LINE_BYTES - 1) & -LINE_BYTES;
@@ -89,10 +96,8 @@ const SECOND_HALF: usize = 3 * sizeof<f64>();
   store<f64>(third, load<f64>(third) + f32x4.extract_lane(value, 2));
 }
 
-/** Takes a mover's velocity. Speeds that have decayed to nothing are dropped, as denormal numbers are slow. */
-/* @inline */ export function loadVelocity(body: Body, mover: i32): void {
-  const linear = loadThree(movers.velocityAt(mover));
-  const angular = loadThree(movers.velocityAt(mover) + SECOND_HALF);
+/** Speeds that have decayed to nothing are dropped, as denormal numbers are slow. */
+/* @inline */ function setVelocity(body: Body, linear: v128, angular: v128): void {
   const speed = f32x4.abs(linear);
   const spin = f32x4.abs(angular);
   const limit = splat(<f32>SPEED_LIMIT);
@@ -106,71 +111,107 @@ const SECOND_HALF: usize = 3 * sizeof<f64>();
   }
 }
 
-export function prepareBodies(begin: i32, end: i32, thread: i32, leanTolerance: f32): void {
-  const step = enter(thread);
-  for (let mover = begin; mover < end; mover++) {
-    const dynamic = mover < step.constrained;
-    const moving = mover < step.moving;
-    if (moving && !dynamic && !(bodies.flags(movers.body(mover)) & KINEMATIC)) continue;
-    const body = bodyOf(mover);
-    body.linear = zero4();
-    body.angular = zero4();
-    if (moving) loadVelocity(body, mover);
-    body.shift = body.linear * step.h;
-    body.turn = body.angular * step.h;
-    body.linearLedger = zero4();
-    body.angularLedger = zero4();
-    body.rotation = loadDoubles(movers.rotationAt(mover));
-    body.struck = 0;
-    body.lean = zero4();
-    const inverseMass = loadThree(movers.inverseMassAt(mover));
-    const mass = f32x4.extract_lane(inverseMass, 0);
-    body.inverseMass = inverseMass;
-    body.locked = f32x4.extract_lane(inverseMass, 1) !== mass || f32x4.extract_lane(inverseMass, 2) !== mass;
-    body.diagonal = f32x4.replace_lane(loadDoubles(movers.inverseInertiaAt(mover)), 3, mass);
-    body.xy = <f32>movers.inverseInertia(mover, 3);
-    body.xz = <f32>movers.inverseInertia(mover, 4);
-    body.yz = <f32>movers.inverseInertia(mover, 5);
-  }
-  if (step.firstJoint > 0) measureLeans(begin, min(end, step.constrained), leanTolerance);
+/* @inline */ function loadVelocity(body: Body, mover: i32): void {
+  setVelocity(body, loadThree(movers.velocityAt(mover)), loadThree(movers.velocityAt(mover) + SECOND_HALF));
 }
 
-/** Takes the velocities that the integrator gave, and starts the contacts warm. */
-export function loadVelocities(begin: i32, end: i32): void {
-  for (let mover = begin; mover < end; mover++) {
-    const body = bodyOf(mover);
+/* @inline */ function writeVelocity(mover: i32, linear: v128, angular: v128): void {
+  storeThree(movers.velocityAt(mover), linear);
+  storeThree(movers.velocityAt(mover) + SECOND_HALF, angular);
+}
+
+/** The mover of a lost body keeps the velocity that was out of bounds. */
+/* @inline */ export function storeVelocity(body: Body, mover: i32): void {
+  if (!body.lost) writeVelocity(mover, body.linear, body.angular);
+}
+
+/** Gives a body the velocity that the integrator makes of its own. */
+/* @inline */ export function kick(step: Step, body: Body, mover: i32): void {
+  if (!step.isDelegated || body.lost) {
     loadVelocity(body, mover);
+    return;
+  }
+  const gain = v128.load(kicks.numbersAt(mover), Kick.gain * sizeof<f32>());
+  const change = gain - body.linear * splat(kicks.numbers(mover, Kick.linearLoss));
+  const linear = f32x4.replace_lane(body.linear + change, 3, 0);
+  const angular = f32x4.replace_lane(body.angular - body.angular * splat(kicks.numbers(mover, Kick.angularLoss)), 3, 0);
+  setVelocity(body, linear, angular);
+  if (body.lost) writeVelocity(mover, linear, angular);
+}
+
+/* @inline */ function prepareBody(step: Step, mover: i32): void {
+  const body = bodyOf(mover);
+  body.linear = zero4();
+  body.angular = zero4();
+  if (mover < step.moving) loadVelocity(body, mover);
+  body.shift = body.linear * step.h;
+  body.turn = body.angular * step.h;
+  body.linearLedger = zero4();
+  body.angularLedger = zero4();
+  body.rotation = loadDoubles(movers.rotationAt(mover));
+  body.struck = 0;
+  body.lean = zero4();
+  const inverseMass = loadThree(movers.inverseMassAt(mover));
+  const mass = f32x4.extract_lane(inverseMass, 0);
+  body.inverseMass = inverseMass;
+  body.locked = f32x4.extract_lane(inverseMass, 1) !== mass || f32x4.extract_lane(inverseMass, 2) !== mass;
+  body.diagonal = f32x4.replace_lane(loadDoubles(movers.inverseInertiaAt(mover)), 3, mass);
+  body.xy = <f32>movers.inverseInertia(mover, 3);
+  body.xz = <f32>movers.inverseInertia(mover, 4);
+  body.yz = <f32>movers.inverseInertia(mover, 5);
+}
+
+/** Prepares the kinematic and the resting movers, which any block may read. */
+export function prepareImmovable(): void {
+  const step = enter(0);
+  for (let mover = step.constrained, end = movers.count(); mover < end; mover++) {
+    if (mover >= step.moving || bodies.flags(movers.body(mover)) & KINEMATIC) prepareBody(step, mover);
+  }
+}
+
+// The passes below go over places in `marks.listed`.
+
+export function prepareBodies(step: Step, begin: i32, end: i32, hasContacts: bool): void {
+  for (let place = begin; place < end; place++) prepareBody(step, marks.listed(place));
+  if (hasContacts) measureLeans(begin, end, step.leanTolerance);
+}
+
+/** Also starts the contacts warm. */
+export function kickBodies(step: Step, begin: i32, end: i32): void {
+  for (let place = begin; place < end; place++) {
+    const mover = marks.listed(place);
+    const body = bodyOf(mover);
+    kick(step, body, mover);
     body.startWarm();
   }
 }
 
 /** Comes before and after each run of passes over joints, whose impulses the ledgers must not count. */
 export function settleJointed(begin: i32, end: i32): void {
-  for (let i = begin; i < end; i++) bodyOf(marks.jointed(i)).settle();
+  for (let place = begin; place < end; place++) bodyOf(marks.listed(place)).settle();
 }
 
-export function advanceBodies(begin: i32, end: i32, thread: i32): void {
-  const h = enter(thread).h;
-  for (let mover = begin; mover < end; mover++) {
+export function advanceBodies(step: Step, begin: i32, end: i32): void {
+  const h = step.h;
+  const isDelegated = step.isDelegated;
+  for (let place = begin; place < end; place++) {
+    const mover = marks.listed(place);
     const body = bodyOf(mover);
     const shift = body.linear * h;
     const turn = body.angular * h;
     body.shift = shift;
     body.turn = turn;
     addThree(movers.positionAt(mover), shift);
-    addThree(movers.positionAt(mover) + SECOND_HALF, turn);
+    if (!isDelegated) addThree(movers.positionAt(mover) + SECOND_HALF, turn);
   }
 }
 
-/** With no contact in the step the ledgers are not kept, and are left empty. */
-export function storeVelocities(begin: i32, end: i32, thread: i32): void {
-  const kept = i32x4.splat(-i32(enter(thread).firstJoint > 0));
-  for (let mover = begin; mover < end; mover++) {
+/** Ends a substep after which the kernel turns the bodies. */
+export function storeVelocities(begin: i32, end: i32, hasContacts: bool): void {
+  for (let place = begin; place < end; place++) {
+    const mover = marks.listed(place);
     const body = bodyOf(mover);
-    body.linearLedger = where(kept, body.linear - body.linearLedger);
-    body.angularLedger = where(kept, body.angular - body.angularLedger);
-    if (body.lost) continue;
-    storeThree(movers.velocityAt(mover), body.linear);
-    storeThree(movers.velocityAt(mover) + SECOND_HALF, body.angular);
+    body.closeLedger(hasContacts);
+    storeVelocity(body, mover);
   }
 }

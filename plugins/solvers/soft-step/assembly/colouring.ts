@@ -1,6 +1,7 @@
 // Orders the constraints by colour. No two of a colour share a dynamic body, so they can be solved side by side.
 // A constraint that finds no colour free overflows, and gets a bundle to itself.
 import {
+  blocks,
   bodyMovers,
   colours,
   contactConstraints,
@@ -13,9 +14,9 @@ import {
   movers,
   NONE,
   queue,
-  temporaries,
 } from "layout";
 import { signatureOf } from "./signature";
+import { sortByKey } from "./sort";
 import { Step } from "./step";
 
 /** The bits of `marks.taken`. The colour of this number is the overflow. */
@@ -27,7 +28,6 @@ const SCATTERED: u32 = 8;
 
 /** The joints of a colour are sorted into this many kinds, by a hash of their signatures. */
 export const KINDS: i32 = 16;
-const GEAR_KEY: i32 = PALETTE * KINDS;
 
 const GOLDEN_RATIO: u32 = 0x9e3779b1;
 
@@ -43,6 +43,9 @@ const GOLDEN_RATIO: u32 = 0x9e3779b1;
 const MOST_REGIONS: i32 = 4;
 const REGION_SIZE: i32 = 512;
 export const KEYS_PER_COLOUR: i32 = MOST_REGIONS * MANIFOLD_POINTS;
+
+/** The contacts of a block have two palettes. Its joints need fewer keys than they do. */
+export const KEYS_PER_BLOCK: i32 = 2 * PALETTE * KEYS_PER_COLOUR;
 
 /** The numbers of points fall in one region and rise in the next, so a bundle's lanes have the same but for a few. */
 /* @inline */ function rankOf(region: i32, pointCount: i32): i32 {
@@ -62,25 +65,6 @@ export const KEYS_PER_COLOUR: i32 = MOST_REGIONS * MANIFOLD_POINTS;
   if (colour < OVERFLOW) marks.setTaken(mover, marks.taken(mover) | (1 << colour));
 }
 
-/** A counting sort of `queue` from `first` on, which keeps the order of equal keys. */
-function sortByKey(first: i32, count: i32, keys: i32): void {
-  const starts = temporaries.bytesAt(0);
-  memory.fill(starts, 0, (keys + 1) * sizeof<i32>());
-  for (let i = 0; i < count; i++) {
-    const next = starts + (queue.key(first + i) + 1) * sizeof<i32>();
-    store<i32>(next, load<i32>(next) + 1);
-  }
-  for (let at = starts, end = starts + keys * sizeof<i32>(); at < end; at += sizeof<i32>()) {
-    store<i32>(at, load<i32>(at) + load<i32>(at, sizeof<i32>()), sizeof<i32>());
-  }
-  for (let i = 0; i < count; i++) {
-    const start = starts + queue.key(first + i) * sizeof<i32>();
-    const place = load<i32>(start);
-    queue.setSorted(first + place, i);
-    store<i32>(start, place + 1);
-  }
-}
-
 /** Contacts with an immovable body have a palette of their own. It comes last, so no pile is pressed through a floor. */
 export function colourContacts(step: Step): void {
   const count = contactConstraints.count();
@@ -89,11 +73,11 @@ export function colourContacts(step: Step): void {
   memory.fill(marks.anchorsAt(0), 0, dynamic * sizeof<i32>());
   const regions = max(1, min(count / REGION_SIZE, MOST_REGIONS));
   const regionsPerMover = <u32>((regions << 24) / max(dynamic, 1));
-  // Until the sort, `sorted` holds the ranks. A loop with no branch can wait for many manifolds at once.
+  // Until the sort, `sorted` holds the keys but for the colours. A loop with no branch can wait for many manifolds at once.
   for (let i = 0; i < count; i++) {
     const mover = min(contactConstraints.moverA(i), contactConstraints.moverB(i));
     const region = <i32>((<u32>mover * regionsPerMover) >> 24);
-    queue.setSorted(i, rankOf(region, manifolds.pointCount(contactConstraints.manifold(i))));
+    queue.setSorted(i, marks.block(mover) * KEYS_PER_BLOCK + rankOf(region, manifolds.pointCount(contactConstraints.manifold(i))));
   }
 
   for (let i = 0; i < count; i++) {
@@ -128,14 +112,17 @@ export function colourContacts(step: Step): void {
     colours.setColour(manifold, <u8>(colour < OVERFLOW ? colour + 1 : 0));
     queue.setKey(i, contactKey(colour, i));
   }
-  sortByKey(0, count, 2 * PALETTE * KEYS_PER_COLOUR);
+  sortByKey(queue.keyAt(0), queue.sortedAt(0), count, blocks.count() * KEYS_PER_BLOCK);
 }
 
-/** Lists a mover as one whose rotation joints need, unless it is at rest or listed already. */
-/* @inline */ function listJointed(step: Step, mover: i32): void {
-  if (mover >= step.moving || marks.anchors(mover) === NONE) return;
-  marks.setAnchors(mover, NONE);
-  marks.setJointed(step.jointedCount++, mover);
+/* @inline */ function isGear(constraint: i32): bool {
+  return (joints.locked(jointConstraints.joint(constraint)) & (1 << JointAxis.gear)) !== 0;
+}
+
+export function countGears(): i32 {
+  let gears = 0;
+  for (let i = 0, count = jointConstraints.count(); i < count; i++) gears += i32(isGear(i));
+  return gears;
 }
 
 /** Joints seldom come or go, so the first free colour is the same from step to step. Gears come last. */
@@ -143,19 +130,17 @@ export function colourJoints(step: Step): void {
   const first = contactConstraints.count();
   const count = jointConstraints.count();
   const dynamic = step.constrained;
-  step.jointedCount = 0;
-  step.firstGear = first + count;
+  const gearKey = blocks.count() * PALETTE * KINDS;
+  memory.fill(marks.jointedAt(0), 0, movers.count());
   if (count === 0) return;
   memory.fill(marks.takenAt(0), 0, dynamic * sizeof<u32>());
-  memory.fill(marks.anchorsAt(0), 0, step.moving * sizeof<i32>());
   for (let i = 0; i < count; i++) {
     const joint = jointConstraints.joint(i);
-    if (joints.locked(joint) & (1 << JointAxis.gear)) {
-      queue.setKey(first + i, GEAR_KEY);
-      step.firstGear--;
+    if (isGear(i)) {
+      queue.setKey(first + i, gearKey);
       for (let side = 0; side < 2; side++) {
-        listJointed(step, bodyMovers.mover(joints.bodyA(joints.geared(joint, side))));
-        listJointed(step, bodyMovers.mover(joints.bodyB(joints.geared(joint, side))));
+        marks.setJointed(bodyMovers.mover(joints.bodyA(joints.geared(joint, side))), 1);
+        marks.setJointed(bodyMovers.mover(joints.bodyB(joints.geared(joint, side))), 1);
       }
       continue;
     }
@@ -164,11 +149,11 @@ export function colourJoints(step: Step): void {
     const colour = <i32>ctz(~((a < dynamic ? marks.taken(a) : 0) | (b < dynamic ? marks.taken(b) : 0)));
     if (a < dynamic) take(a, colour);
     if (b < dynamic) take(b, colour);
-    listJointed(step, a);
-    listJointed(step, b);
+    marks.setJointed(a, 1);
+    marks.setJointed(b, 1);
     const signature = signatureOf(joint);
     queue.setSignature(i, signature);
-    queue.setKey(first + i, colour * KINDS + hash(signature, KINDS));
+    queue.setKey(first + i, (marks.block(min(a, b)) * PALETTE + colour) * KINDS + hash(signature, KINDS));
   }
-  sortByKey(first, count, GEAR_KEY + 1);
+  sortByKey(queue.keyAt(first), queue.sortedAt(first), count, gearKey + 1);
 }

@@ -11,7 +11,7 @@ import { Contact, Point, Trait } from "./contact";
 import { reportContact } from "./contact-report";
 import { resistRolling, resistSliding, resistTwisting } from "./friction";
 import { VELOCITY } from "./side";
-import { ContactSoftness, enter, Step } from "./step";
+import { ContactSoftness, Step } from "./step";
 
 /**
  * Solves a point again after those that follow it. From the way forwards, `wishes` has each impulse before its clamp, and
@@ -181,8 +181,7 @@ import { ContactSoftness, enter, Step } from "./step";
   contact.a.setMotion(VELOCITY, a);
 }
 
-export function pushContacts(begin: i32, end: i32, thread: i32): void {
-  const step = enter(thread);
+export function pushContacts(step: Step, begin: i32, end: i32): void {
   for (let bundle = begin; bundle < end; bundle++) {
     const contact = changetype<Contact>(step.bundle(bundle));
     if (contact.traits & Trait.paired) push(step, contact, true);
@@ -191,8 +190,7 @@ export function pushContacts(begin: i32, end: i32, thread: i32): void {
 }
 
 /** In the `last` substep it also writes the manifolds' loads, while their bundle is in the cache. */
-export function relaxContacts(begin: i32, end: i32, thread: i32, last: bool): void {
-  const step = enter(thread);
+export function relaxContacts(step: Step, begin: i32, end: i32, last: bool): void {
   for (let bundle = begin; bundle < end; bundle++) {
     const contact = changetype<Contact>(step.bundle(bundle));
     if (contact.traits & Trait.paired) relax(step, contact, true);

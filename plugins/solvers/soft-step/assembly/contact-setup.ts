@@ -6,11 +6,11 @@ import { Sym3 } from "@trunnion/simd/wide-matrices";
 import { inverseOrZero, where, zero4 } from "@trunnion/simd/wide-numbers";
 import { Records } from "@trunnion/simd/wide-records";
 import { Quat, quat, Vec3, vec3 } from "@trunnion/simd/wide-vectors";
-import { contactConstraints, LINEAR_SLOP, manifolds, queue, STICKING_SPEED, schedule } from "layout";
+import { blocks, contactConstraints, LINEAR_SLOP, manifolds, queue, STICKING_SPEED, schedule } from "layout";
 import { Body, bodyOf } from "./bodies";
 import { Contact, Trait } from "./contact";
 import { Lanes, Mobility, unitOf } from "./side";
-import { ContactSoftness, enter, Step } from "./step";
+import { ContactSoftness, Step } from "./step";
 
 /** Added to the diagonal of friction's matrix, as a share of its trace, so that a locked axis leaves it invertible. */
 const REGULARISATION: f32 = 1e-6;
@@ -286,8 +286,7 @@ function prepareRolling(contact: Contact, arm: v128, toImpulse: v128): void {
 }
 
 /** Fills bundles of one colour, and starts them warm. */
-export function prepareContacts(begin: i32, end: i32, thread: i32): void {
-  const step = enter(thread);
+export function prepareContacts(step: Step, begin: i32, end: i32, block: i32): void {
   for (let bundle = begin; bundle < end; bundle++) {
     const contact = changetype<Contact>(step.bundle(bundle));
     const first = schedule.place(bundle);
@@ -340,7 +339,7 @@ export function prepareContacts(begin: i32, end: i32, thread: i32): void {
     if (count > 2) preparePoint(contact, 2, response, counts, gaps, impulses);
     if (count > 3) preparePoint(contact, 3, response, counts, gaps, impulses);
     prepareFriction(contact, v, response, toImpulse);
-    if (contact.traits & Trait.bouncy) step.bouncy = true;
+    if (contact.traits & Trait.bouncy) blocks.setBouncy(block, 1);
     startWarm(contact, v, impulses);
   }
 }

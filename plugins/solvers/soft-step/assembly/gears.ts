@@ -22,7 +22,7 @@ import { attachJoint, checkLoads, completeJoint, reportLane } from "./joint-setu
 import { originOf } from "./row-setup";
 import { Motion } from "./side";
 import { Use } from "./signature";
-import { enter, Step } from "./step";
+import { Step } from "./step";
 
 const LOAD: i32 = JointAxis.gear * Term.count + Term.bound;
 
@@ -124,8 +124,7 @@ function solve(gear: Gear, bias: v128, scale: v128): void {
   gear.impulse = impulse;
 }
 
-export function prepareGears(): void {
-  const step = enter(0);
+export function prepareGears(step: Step): void {
   step.gears = step.bundle(schedule.count() - 1);
   let at = step.gears;
   for (let place = step.firstGear; place < endOfQueue(); place++, at += gearSize()) {
@@ -146,8 +145,7 @@ export function prepareGears(): void {
 }
 
 /** Starts them warm first. */
-export function pushGears(): void {
-  const step = enter(0);
+export function pushGears(step: Step): void {
   for (let at = step.gears; at < step.end; at += gearSize()) {
     step.reset();
     apply(changetype<Gear>(at), changetype<Gear>(at).impulse);
@@ -158,8 +156,7 @@ export function pushGears(): void {
   }
 }
 
-export function relaxGears(): void {
-  const step = enter(0);
+export function relaxGears(step: Step): void {
   for (let at = step.gears; at < step.end; at += gearSize()) {
     const gear = changetype<Gear>(at);
     step.reset();
@@ -173,12 +170,11 @@ export function relaxGears(): void {
   }
 }
 
-export function reportGears(substeps: f32): void {
-  const step = enter(0);
+export function reportGears(step: Step): void {
   for (let at = step.gears; at < step.end; at += gearSize()) {
     const gear = changetype<Gear>(at);
     const second = gear.second;
-    const toMean = second.unit * step.rate * splat(1 / substeps);
+    const toMean = second.unit * step.rate * splat(1 / <f32>step.substeps);
     step.reset();
     jointLoads.setTerms(gear.index, LOAD, f32x4.extract_lane(gear.impulse * second.unit * step.rate, 0));
     reportLane(second, 0, gear.index, second.totalPush * toMean, second.totalTorque * toMean);

@@ -6,12 +6,12 @@ import { choose, max4, splat } from "@trunnion/simd/lanes";
 import { temporary } from "@trunnion/simd/temporaries";
 import { where, zero4 } from "@trunnion/simd/wide-numbers";
 import { quat, Vec3 } from "@trunnion/simd/wide-vectors";
-import { RESTITUTION_THRESHOLD } from "layout";
-import { Body, bodyOf, loadVelocity } from "./bodies";
+import { batches, blocks, marks, RESTITUTION_THRESHOLD } from "layout";
+import { Body, bodyOf, kick } from "./bodies";
 import { Contact, Trait } from "./contact";
 import { resistSliding } from "./friction";
 import { Motion, VELOCITY } from "./side";
-import { enter, Step } from "./step";
+import { Step } from "./step";
 
 /** A point bounces if it would close within this many substeps. The margin covers the part of the kick held back. */
 const HORIZON: f32 = 1.25;
@@ -21,13 +21,14 @@ const TOLERANCE: f32 = 1e-4;
 const MOST_SWEEPS: i32 = 16;
 
 /** Loads the velocities that a bounce reflects. The rest of the kick waits in the bodies' displacements. */
-function loadReflected(step: Step, lead: f32): void {
-  const late = splat(1 - lead);
-  for (let mover = 0, end = step.constrained; mover < end; mover++) {
+function loadReflected(step: Step, block: i32): void {
+  const late = splat(1 - step.lead);
+  for (let place = blocks.firstDynamic(block), end = blocks.firstMover(block + 1); place < end; place++) {
+    const mover = marks.listed(place);
     const body = bodyOf(mover);
     const linear = body.linear;
     const angular = body.angular;
-    loadVelocity(body, mover);
+    kick(step, body, mover);
     body.shift = (body.linear - linear) * late;
     body.turn = (body.angular - angular) * late;
     body.linear = body.linear - body.shift;
@@ -37,9 +38,9 @@ function loadReflected(step: Step, lead: f32): void {
 }
 
 /** Adds the rest of the kick, and starts the contacts warm. */
-function completeVelocities(step: Step): void {
-  for (let mover = 0, end = step.constrained; mover < end; mover++) {
-    const body = bodyOf(mover);
+function completeVelocities(block: i32): void {
+  for (let place = blocks.firstDynamic(block), end = blocks.firstMover(block + 1); place < end; place++) {
+    const body = bodyOf(marks.listed(place));
     body.linear = body.linear + body.shift;
     body.angular = body.angular + body.turn;
     body.startWarm();
@@ -129,9 +130,10 @@ function conclude(contact: Contact, round: i32): void {
 }
 
 /** Links the bundles with an impact in this round, and returns the first. Only a body just struck can start one. */
-function findImpacts(step: Step, round: i32): usize {
+function findImpacts(step: Step, block: i32, round: i32): usize {
   let first: usize = 0;
-  for (let bundle = 0; bundle < step.firstJoint; bundle++) {
+  const end = batches.first(blocks.contactBatch(block + 1));
+  for (let bundle = batches.first(blocks.contactBatch(block)); bundle < end; bundle++) {
     const contact = changetype<Contact>(step.bundle(bundle));
     step.reset();
     if (!(contact.traits & Trait.bouncy) || (round > 1 && !wasStruck(contact, round - 1)) || !aim(step, contact))
@@ -142,12 +144,11 @@ function findImpacts(step: Step, round: i32): usize {
   return first;
 }
 
-/** In place of `loadVelocities`, when some contact has restitution. `lead` is the share of a kick that is reflected. */
-export function resolveImpacts(rounds: i32, lead: f32): void {
-  const step = enter(0);
-  loadReflected(step, lead);
-  for (let round = 1; round <= rounds; round++) {
-    const first = findImpacts(step, round);
+/** In place of `kickBodies`, when some contact of the block has restitution. */
+export function resolveImpacts(step: Step, block: i32): void {
+  loadReflected(step, block);
+  for (let round = 1; round <= step.impactRounds; round++) {
+    const first = findImpacts(step, block, round);
     if (first === 0) break;
     for (let sweep = 0, off = true; off && sweep < MOST_SWEEPS; sweep++) {
       off = false;
@@ -161,5 +162,5 @@ export function resolveImpacts(rounds: i32, lead: f32): void {
       conclude(changetype<Contact>(at), round);
     }
   }
-  completeVelocities(step);
+  completeVelocities(block);
 }

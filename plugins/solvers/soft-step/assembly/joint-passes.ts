@@ -11,7 +11,7 @@ import { follow } from "./joint-geometry";
 import { reportJoint } from "./joint-setup";
 import { Motion } from "./side";
 import { isPinned, Use } from "./signature";
-import { enter, Step } from "./step";
+import { Step } from "./step";
 
 /** Backward Euler for a bounded force. Returns the change of its impulse. */
 /* @inline */ function drive(row: Row, term: Drive, speed: v128, limit: v128): v128 {
@@ -94,8 +94,7 @@ import { enter, Step } from "./step";
 }
 
 /** The load is that of the substep before. It `counts` towards the report if that one is of this step. */
-export function warmJoints(begin: i32, end: i32, thread: i32, backwards: bool, counts: bool): void {
-  const step = enter(thread);
+export function warmJoints(step: Step, begin: i32, end: i32, backwards: bool, counts: bool): void {
   for (let i = begin; i < end; i++) {
     const joint = jointAt(step, begin, end, i, backwards);
     const load = joint.load();
@@ -104,19 +103,17 @@ export function warmJoints(begin: i32, end: i32, thread: i32, backwards: bool, c
   }
 }
 
-export function pushJoints(begin: i32, end: i32, thread: i32, backwards: bool): void {
-  const step = enter(thread);
+export function pushJoints(step: Step, begin: i32, end: i32, backwards: bool): void {
   for (let i = begin; i < end; i++) solve(step, jointAt(step, begin, end, i, backwards), true);
 }
 
-/** In the last substep, `substeps` is their number, and it also writes the joints' forces. Otherwise it is zero. */
-export function relaxJoints(begin: i32, end: i32, thread: i32, backwards: bool, substeps: f32): void {
-  const step = enter(thread);
+/** In the `last` substep it also writes the joints' forces. */
+export function relaxJoints(step: Step, begin: i32, end: i32, backwards: bool, last: bool): void {
   for (let i = begin; i < end; i++) {
     const joint = jointAt(step, begin, end, i, backwards);
     step.reset();
     follow(joint);
     solve(step, joint, false);
-    if (substeps > 0) reportJoint(step, joint, substeps);
+    if (last) reportJoint(step, joint);
   }
 }

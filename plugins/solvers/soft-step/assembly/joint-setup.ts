@@ -12,7 +12,7 @@ import { linearise } from "./joint-geometry";
 import { prepareRows } from "./row-setup";
 import { unitOf } from "./side";
 import { allRows, isPinned } from "./signature";
-import { enter, Step } from "./step";
+import { Step } from "./step";
 
 /* @inline */ function element(address: usize, k: i32): f64 {
   return load<f64>(address + <usize>k * sizeof<f64>());
@@ -157,8 +157,7 @@ function startWarm(step: Step, joint: Joint): void {
   }
 }
 
-export function prepareJoints(begin: i32, end: i32, thread: i32): void {
-  const step = enter(thread);
+export function prepareJoints(step: Step, begin: i32, end: i32): void {
   for (let bundle = begin; bundle < end; bundle++) {
     const first = schedule.place(bundle);
     const last = schedule.place(bundle + 1) - 1;
@@ -188,7 +187,7 @@ export function reportLane(joint: Joint, lane: i32, index: i32, force: Vec3, tor
   }
 }
 
-export function reportJoint(step: Step, joint: Joint, substeps: f32): void {
+export function reportJoint(step: Step, joint: Joint): void {
   joint.tally(joint.load());
   const rows = loadRows(joint);
   const toForce = joint.unit * step.rate;
@@ -201,7 +200,7 @@ export function reportJoint(step: Step, joint: Joint, substeps: f32): void {
     }
     rows.scatterFour(termsOf(row), loads);
   }
-  const force = joint.totalPush * (toForce * splat(1 / substeps));
-  const torque = joint.hasRows ? joint.totalTorque * (toForce * splat(1 / substeps)) : force;
+  const force = joint.totalPush * (toForce * splat(1 / <f32>step.substeps));
+  const torque = joint.hasRows ? joint.totalTorque * (toForce * splat(1 / <f32>step.substeps)) : force;
   for (let lane = 0; lane < 4; lane++) reportLane(joint, lane, <i32>joint.rows.at(lane), force, torque);
 }

@@ -9,23 +9,24 @@ import { temporary } from "@trunnion/simd/temporaries";
 import { where } from "@trunnion/simd/wide-numbers";
 import { Records } from "@trunnion/simd/wide-records";
 import { Quat } from "@trunnion/simd/wide-vectors";
-import { movers, stances } from "layout";
+import { marks, movers, stances } from "layout";
 import { Body, bodyOf } from "./bodies";
 
-/* @inline */ function attach(bodies: Records, rows: Records, lane: i32, mover: i32): void {
+/* @inline */ function attach(bodies: Records, rows: Records, lane: i32, place: i32): void {
+  const mover = marks.listed(place);
   bodies.setAt(lane, changetype<usize>(bodyOf(mover)));
   rows.setAt(lane, stances.rotationAt(movers.body(mover)));
 }
 
-/** Sets the `lean` of each dynamic body. One that is past the tolerance takes a new stance, and has none. */
+/** Sets the `lean` of some listed movers. One that is past the tolerance takes a new stance, and has none. */
 export function measureLeans(begin: i32, end: i32, tolerance: f32): void {
-  for (let mover = begin; mover < end; mover += 4) {
+  for (let place = begin; place < end; place += 4) {
     const bodies = temporary<Records>();
     const rows = temporary<Records>();
-    attach(bodies, rows, 0, mover);
-    attach(bodies, rows, 1, min(mover + 1, end - 1));
-    attach(bodies, rows, 2, min(mover + 2, end - 1));
-    attach(bodies, rows, 3, min(mover + 3, end - 1));
+    attach(bodies, rows, 0, place);
+    attach(bodies, rows, 1, min(place + 1, end - 1));
+    attach(bodies, rows, 2, min(place + 2, end - 1));
+    attach(bodies, rows, 3, min(place + 3, end - 1));
     const rotation = temporary<Quat>();
     const stance = temporary<Quat>();
     bodies.gatherFour(offsetof<Body>("rotation"), rotation);

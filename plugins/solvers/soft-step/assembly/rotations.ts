@@ -7,7 +7,7 @@ import { marks } from "layout";
 import { Body, bodyOf } from "./bodies";
 
 /* @inline */ function jointedAt(index: i32): usize {
-  return changetype<usize>(bodyOf(marks.jointed(index)));
+  return changetype<usize>(bodyOf(marks.listed(index)));
 }
 
 /** Turns each body with a joint by the rotation vector of this substep. */

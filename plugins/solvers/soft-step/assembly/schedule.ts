@@ -1,5 +1,5 @@
-// Cuts the queue into bundles, and the bundles into batches that threads may share out: one for each colour.
-import { batches, contactConstraints, queue, schedule } from "layout";
+// Cuts the queue into bundles, and the bundles into batches that threads may share out: one for each colour of a block.
+import { batches, blocks, contactConstraints, queue, schedule } from "layout";
 import { KEYS_PER_COLOUR, KINDS, OVERFLOW, PALETTE, pointCountOf } from "./colouring";
 import { contactSize } from "./contact";
 import { jointSize } from "./joint";
@@ -29,9 +29,13 @@ function startBatch(colour: i32): void {
 }
 
 function scheduleContacts(): void {
+  let block = 0;
   for (let place = 0, count = contactConstraints.count(), open = -1; place < count; ) {
     const colour = contactColour(place);
-    if (colour !== open) startBatch(colour);
+    if (colour !== open) {
+      while (block <= colour / (2 * PALETTE)) blocks.setContactBatch(block++, batches.count());
+      startBatch(colour);
+    }
     open = colour;
     let lanes = colour % PALETTE === OVERFLOW ? 1 : min(4, count - place);
     while (contactColour(place + lanes - 1) !== colour) lanes--;
@@ -40,18 +44,23 @@ function scheduleContacts(): void {
     addBundle(place, contactSize(points));
     place += lanes;
   }
+  while (block <= blocks.count()) blocks.setContactBatch(block++, batches.count());
 }
 
 /** The joints of a bundle all have one signature. */
 function scheduleJoints(step: Step): void {
   const first = contactConstraints.count();
+  let block = 0;
   for (let place = first, open = -1; place < step.firstGear; ) {
     const key = queue.key(first + queue.sorted(place));
     const signature = queue.signature(queue.sorted(place));
-    if (key / KINDS !== open) startBatch(key / KINDS);
+    if (key / KINDS !== open) {
+      while (block <= key / (PALETTE * KINDS)) blocks.setJointBatch(block++, batches.count());
+      startBatch(key / KINDS);
+    }
     open = key / KINDS;
     addBundle(place, jointSize(signature));
-    const end = open === OVERFLOW ? place + 1 : min(place + 4, step.firstGear);
+    const end = open % PALETTE === OVERFLOW ? place + 1 : min(place + 4, step.firstGear);
     do place++;
     while (
       place < end &&
@@ -59,6 +68,7 @@ function scheduleJoints(step: Step): void {
       queue.signature(queue.sorted(place)) === signature
     );
   }
+  while (block <= blocks.count()) blocks.setJointBatch(block++, batches.count());
 }
 
 /** Returns the bytes that the bundles need. A last row of `schedule` and of `batches` says where the others end. */

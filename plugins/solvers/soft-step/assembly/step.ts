@@ -56,16 +56,19 @@ export class Step {
   constrained: i32;
   /** Movers from this on are at rest. */
   moving: i32;
-  /** The length of the list `marks.jointed`. */
-  jointedCount: i32;
   /** The place in `queue` of the first gear. */
   firstGear: i32;
   /** The number of the first bundle of joints, which follows those of contacts. */
   firstJoint: i32;
   /** The rows of `bundles` that the step needs. */
   bundleLines: i32;
-  /** Whether any contact has restitution. */
-  bouncy: bool;
+  substeps: i32;
+  /** Whether the solver kicks and turns the constrained movers itself. */
+  isDelegated: bool;
+  /** The share of a kick that a bounce reflects. */
+  lead: f32;
+  impactRounds: i32;
+  leanTolerance: f32;
   /** Where the gears start and end in `bundles`. */
   gears: usize;
   end: usize;

@@ -10,6 +10,7 @@ import {
   JOINTS,
   JointAxis,
   JointFlag,
+  Kick,
   LIMITS,
   LINEAR_SLOP,
   MANIFOLD_POINTS,
@@ -47,11 +48,11 @@ const JOINT_LOADS = defineTable({
   columns: { id: u32(), signature: u32(), pin: f32(3), terms: f32(Term.count * (SPIN_AXIS + 3)) },
 });
 
-/** By mover. `jointed` is a list of movers, which cannot be longer. */
+/** By mover. `listed` is the movers in order of `key`, which puts those of each block together. */
 const MARKS = defineTable({
   name: "marks",
   role: "scratch",
-  columns: { taken: u32(), anchors: i32(), jointed: i32() },
+  columns: { taken: u32(), anchors: i32(), jointed: u8(), block: i32(), key: i32(), listed: i32() },
 });
 
 /** The contact constraints, then the joint constraints: the key of each, and the constraints in order of key. */
@@ -68,10 +69,41 @@ const SCHEDULE = defineTable({ name: "schedule", role: "scratch", columns: { pla
 /** The runs of bundles of one colour: the first of each, and whether they must be solved one after the other. */
 const BATCHES = defineTable({ name: "batches", role: "scratch", columns: { first: i32(), serial: u8() } });
 
-/** Three palettes of 33 colours, and an end. */
-export const MOST_BATCHES = 100;
+/** Islands are gathered into blocks of about this many constraints, whose bundles and bodies fit a second-level cache. */
+export const BLOCK_SIZE = 768;
 
-/** By thread. The most that a bundle needs is under half of this. The buckets of the sort borrow the first row. */
+/** By block. Its places in `listed`, its quartets and its batches end where those of the next row begin. */
+const BLOCKS = defineTable({
+  name: "blocks",
+  role: "scratch",
+  packed: true,
+  columns: {
+    /** The number of its constraints. */
+    size: i32(),
+    /** Whether the threads share each of its passes. */
+    shared: i32(),
+    /** Whether any of its contacts has restitution. */
+    bouncy: i32(),
+    firstMover: i32(),
+    firstDynamic: i32(),
+    firstUnjointed: i32(),
+    firstQuartet: i32(),
+    contactBatch: i32(),
+    jointBatch: i32(),
+  },
+});
+
+/** The passes of one substep of a shared block, each over a range. */
+const JOBS = defineTable({
+  name: "jobs",
+  role: "scratch",
+  columns: { pass: i32(), begin: i32(), end: i32(), grain: i32() },
+});
+
+/** Two passes over two palettes of 33 colours, three over one, and the rest. */
+export const MOST_JOBS = 7 * 33 + 10;
+
+/** By thread. The most that a bundle needs is under half of this. */
 const TEMPORARIES = defineTable({ name: "temporaries", role: "scratch", columns: { bytes: u8(8192) } });
 
 const lines = (name: string) => defineTable({ name, role: "scratch", columns: { line: u8(LINE_BYTES) } });
@@ -92,16 +124,25 @@ export const layout = {
     queue: QUEUE,
     schedule: SCHEDULE,
     batches: BATCHES,
+    blocks: BLOCKS,
+    jobs: JOBS,
+    buckets: defineTable({ name: "buckets", role: "scratch", columns: { end: i32() } }),
+    kicks: defineTable({ name: "kicks", role: "scratch", columns: { numbers: f32(Kick.stride) } }),
     temporaries: TEMPORARIES,
     workspace: lines("workspace"),
+    quartets: lines("quartets"),
     frictions: lines("frictions"),
     rarities: lines("rarities"),
     bundles: lines("bundles"),
   },
   constants: {
     KINEMATIC: BodyFlag.kinematic,
+    /** A body with any of these flags has no gyroscopic torque. */
+    RIGID: BodyFlag.isotropic | (7 * BodyFlag.lockRotation),
+    BLOCK_SIZE,
     JointAxis,
     JointFlag,
+    Kick,
     Motor,
     Term,
     LINE_BYTES,

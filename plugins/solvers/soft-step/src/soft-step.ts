@@ -19,40 +19,34 @@ import {
   type Threads,
 } from "@trunnion/core";
 import { type BoundTables, defineModule, type SimdInstance } from "@trunnion/simd";
-import { LINE_BYTES, layout, MOST_BATCHES } from "./layout.js";
+import { BLOCK_SIZE, LINE_BYTES, layout, MOST_JOBS } from "./layout.js";
 import type { options } from "./options.js";
 import { WASM } from "./wasm.gen.js";
 
-type BodyTask = "prepareBodies" | "loadVelocities" | "advanceBodies" | "storeVelocities";
-type JointedTask = "settleJointed" | "turnJointed";
-type ContactTask = "prepareContacts" | "pushContacts" | "relaxContacts";
-type JointTask = "prepareJoints" | "warmJoints" | "pushJoints" | "relaxJoints";
-
 /** The exports of `assembly/index.ts`. */
-interface Calls extends Record<BodyTask | JointedTask | ContactTask | JointTask, RangeTask> {
+interface Calls {
   workspaceBytes(movers: number): number;
+  keysPerBlock(): number;
   plan: RangeTask;
   bundleLines(): number;
-  setSubstep(h: number): void;
-  contactBundles(): number;
   frictionBytes(): number;
   rarityBytes(): number;
-  jointedMovers(): number;
-  hasGears(): number;
-  isBouncy(): number;
+  quartetBytes(): number;
+  setSubsteps(substeps: number, h: number, isDelegated: number, lead: number): void;
   softenContacts(stiffness: number, staticStiffness: number, damping: number, restingDamping: number): void;
+  tuneContacts(leanTolerance: number, impactRounds: number): void;
   softenJoints(stiffness: number, damping: number): void;
-  resolveImpacts(rounds: number, lead: number): void;
-  prepareGears(): void;
-  pushGears(): void;
-  relaxGears(): void;
-  reportGears(substeps: number): void;
+  prepareImmovable(): void;
+  solveBlocks: RangeTask;
+  listJobs(block: number, substep: number): void;
+  runPass: RangeTask;
 }
 
-/** The least that is worth handing to another thread: a few microseconds of work. */
-const BODY_GRAIN = 256;
-const BUNDLE_GRAIN = 6;
+/** The fewest constraints whose plan is worth handing to another thread. */
 const PLAN_GRAIN = 256;
+
+/** The substep in which the blocks are prepared. */
+const PREPARING = -1;
 
 /** Makes room for rows that are written before they are read. A table that moves keeps only the rows that it counts. */
 function claim(table: Table, rows: number): void {
@@ -63,15 +57,11 @@ function claim(table: Table, rows: number): void {
 
 const instantiate = defineModule<typeof layout.tables, Calls>(WASM, layout);
 
-/** Sizes the tables, and calls the passes and the integrator in their order. All the arithmetic is in `assembly`. */
+/** Sizes the tables, and hands the blocks to the threads. All the arithmetic is in `assembly`. */
 @injectable()
 export class SoftStep implements Solver {
   private readonly tables: BoundTables<typeof layout.tables>;
   private readonly module: SimdInstance<Calls>;
-  /** The numbers of bundles of contacts, of all bundles, and of movers with a joint, in this step. */
-  private contactBundles = 0;
-  private allBundles = 0;
-  private jointed = 0;
   private planned = false;
   private readonly fall: Motion = {
     position: new Float64Array(1),
@@ -103,6 +93,11 @@ export class SoftStep implements Solver {
       queue: owner.create(layout.tables.queue),
       schedule: owner.create(layout.tables.schedule),
       batches: owner.create(layout.tables.batches),
+      blocks: owner.create(layout.tables.blocks),
+      jobs: owner.create(layout.tables.jobs),
+      buckets: owner.create(layout.tables.buckets),
+      kicks: owner.create(layout.tables.kicks),
+      quartets: owner.create(layout.tables.quartets),
       temporaries: owner.create(layout.tables.temporaries),
       frictions: owner.create(layout.tables.frictions),
       rarities: owner.create(layout.tables.rarities),
@@ -128,17 +123,18 @@ export class SoftStep implements Solver {
     // A worker's death may have cut the last step short.
     if (busy && !(this.planned && this.threads.count > 1)) this.plan("run");
     this.planned = false;
-    if (busy) this.prepare(h);
+    const isDelegated = busy && this.prepare(h, substeps);
+    if (busy) this.advance(PREPARING, isDelegated ? substeps : 0);
     for (let i = 0; i < substeps; i++) {
       dynamics.kick(h);
-      if (busy) this.substep(h, i, substeps);
-      else dynamics.drift(h);
+      if (!busy) dynamics.drift(h);
+      else if (!isDelegated) this.advance(i, i + 1);
       dynamics.turn(h, i === substeps - 1);
     }
   }
 
   private plan(call: "run" | "start"): void {
-    const { constraints, dynamics, module, tables } = this;
+    const { constraints, dynamics, module, tables, threads } = this;
     const { bodies, manifolds, joints, movers, colours, stances, jointLoads } = tables;
     if (colours.count < manifolds.count) colours.resize(manifolds.count);
     if (stances.count < bodies.count) stances.resize(bodies.count);
@@ -146,99 +142,60 @@ export class SoftStep implements Solver {
     claim(tables.marks, movers.count);
     claim(tables.queue, constraints);
     claim(tables.schedule, constraints + 1);
-    claim(tables.batches, MOST_BATCHES);
-    claim(tables.temporaries, this.threads.count);
+    claim(tables.batches, constraints + 1);
+    const mostBlocks = Math.ceil(constraints / BLOCK_SIZE);
+    claim(tables.blocks, mostBlocks + 1);
+    claim(tables.buckets, mostBlocks * module.calls.keysPerBlock() + 1);
+    claim(tables.jobs, MOST_JOBS);
+    claim(tables.kicks, dynamics.constrained);
+    claim(tables.temporaries, threads.count);
     claim(tables.workspace, module.calls.workspaceBytes(movers.count) / LINE_BYTES);
-    this.threads[call](module, "plan", 0, 1, 1, dynamics.constrained, dynamics.moving);
+    threads[call](module, "plan", 0, 1, 1, dynamics.constrained, dynamics.moving, threads.count);
   }
 
-  private prepare(h: number): void {
+  /** Returns whether the kernel leaves the constrained movers to the solver for the whole step. */
+  private prepare(h: number, substeps: number): boolean {
     const { module, settings, tables } = this;
     claim(tables.bundles, module.calls.bundleLines());
     claim(tables.frictions, module.calls.frictionBytes() / LINE_BYTES);
     claim(tables.rarities, module.calls.rarityBytes() / LINE_BYTES);
+    claim(tables.quartets, module.calls.quartetBytes() / LINE_BYTES);
 
     // No table may move from here to the end of the step.
     const { calls } = module;
-    this.contactBundles = calls.contactBundles();
-    this.allBundles = tables.schedule.count - 1;
-    this.jointed = calls.jointedMovers();
-    calls.setSubstep(h);
+    const isDelegated = this.dynamics.delegate(h, tables.kicks.columns.numbers);
+    calls.setSubsteps(substeps, h, Number(isDelegated), this.lead(h));
     calls.softenContacts(
       settings.contactStiffness,
       settings.staticStiffness,
       settings.contactDamping,
       settings.restingDamping,
     );
+    calls.tuneContacts(settings.leanTolerance, settings.impactRounds);
     calls.softenJoints(settings.jointStiffness, settings.jointDamping);
-    this.threads.run(module, "prepareBodies", 0, tables.movers.count, BODY_GRAIN, settings.leanTolerance);
-    this.threads.run(module, "prepareJoints", this.contactBundles, this.allBundles, BUNDLE_GRAIN);
-    if (calls.hasGears()) calls.prepareGears();
-    this.overContacts("prepareContacts");
+    calls.prepareImmovable();
+    return isDelegated;
   }
 
-  /** Runs between the integrator's kick and turn. Contacts come last in each pass, so that they win over joints. */
-  private substep(h: number, index: number, substeps: number): void {
-    const { calls } = this.module;
-    const last = index === substeps - 1;
-    // Each two substeps go over the joints forwards, backwards, backwards and forwards. Sweeps in one direction feed a
-    // wave that runs round the joints of a light hub.
-    const second = index % 2 === 1;
-    if (calls.isBouncy()) calls.resolveImpacts(this.settings.impactRounds, this.lead(h));
-    else this.overBodies("loadVelocities");
-
-    if (this.jointed > 0) {
-      this.settleJointed();
-      // Against the pass that follows, which then starts with what is still in the cache.
-      this.overJoints("warmJoints", !second, index);
-      if (calls.hasGears()) calls.pushGears();
-      this.overJoints("pushJoints", second);
-      this.settleJointed();
-    }
-    this.overContacts("pushContacts");
-    this.overBodies("advanceBodies");
-
-    if (this.jointed > 0) {
-      this.threads.run(this.module, "turnJointed", 0, this.jointed, BODY_GRAIN);
-      this.settleJointed();
-      if (calls.hasGears()) calls.relaxGears();
-      if (last && calls.hasGears()) calls.reportGears(substeps);
-      this.overJoints("relaxJoints", !second && !last, last ? substeps : 0);
-      this.settleJointed();
-    }
-    this.overContacts("relaxContacts", last);
-    this.overBodies("storeVelocities");
-  }
-
-  private settleJointed(): void {
-    if (this.contactBundles > 0) this.threads.run(this.module, "settleJointed", 0, this.jointed, BODY_GRAIN);
-  }
-
-  private overBodies(task: BodyTask): void {
-    this.threads.run(this.module, task, 0, this.dynamics.constrained, BODY_GRAIN);
-  }
-
-  private overContacts(task: ContactTask, last = false): void {
-    this.overBundles(task, 0, this.contactBundles, false, Number(last), 0);
-  }
-
-  private overJoints(task: JointTask, backwards: boolean, argument = 0): void {
-    this.overBundles(task, this.contactBundles, this.allBundles, backwards, Number(backwards), argument);
-  }
-
-  /** Runs a task on the bundles [begin, end), colour by colour. One thread needs no pause between colours. */
-  private overBundles(task: keyof Calls, begin: number, end: number, backwards: boolean, a: number, b: number): void {
+  /** Takes every block through the substeps [from, to). */
+  private advance(from: number, to: number): void {
     const { threads, module } = this;
-    if (threads.count === 1) {
-      threads.run(module, task, begin, end, BUNDLE_GRAIN, a, b);
-      return;
+    const { blocks } = this.tables;
+    threads.run(module, "solveBlocks", 0, blocks.count - 1, 1, from, to);
+    if (threads.count === 1) return;
+    for (let block = 0; block < blocks.count - 1; block++) {
+      if (!blocks.columns.shared[block * blocks.layout.stride.shared]) continue;
+      for (let substep = from; substep < to; substep++) this.share(block, substep);
     }
-    const { count, columns } = this.tables.batches;
-    for (let i = 0; i < count - 1; i++) {
-      const batch = backwards ? count - 2 - i : i;
-      const first = columns.first[batch];
-      if (first < begin || first >= end) continue;
-      threads.run(module, task, first, columns.first[batch + 1], columns.serial[batch] ? end : BUNDLE_GRAIN, a, b);
+  }
+
+  private share(block: number, substep: number): void {
+    const { threads, module } = this;
+    const { jobs } = this.tables;
+    module.calls.listJobs(block, substep);
+    const { pass, begin, end, grain } = jobs.columns;
+    for (let job = 0, count = jobs.count; job < count; job++) {
+      threads.run(module, "runPass", begin[job], end[job], grain[job], pass[job], block, substep);
     }
   }
 
