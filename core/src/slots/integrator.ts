@@ -17,10 +17,11 @@ export interface Integrator {
   /** Leaves in `motion` the state `h` seconds later. */
   advance(motion: Motion, h: number): void;
   /**
-   * Promises that under an acceleration `a - r v`, the new velocity is `α v + β a`, where `α` and `β` depend on `r` and
-   * `h` alone. The kernel may then measure the two, and let a solver apply them in place of `advance`.
+   * Set to `advance` itself, it promises that under an acceleration `a - r v` the new velocity is `α v + β a`, where `α` and
+   * `β` depend on `r` and `h` alone. The kernel may then measure the two, and let a solver apply them. A wrapper that has
+   * another `advance` does not inherit the promise.
    */
-  readonly linear?: boolean;
+  readonly linear?: Integrator["advance"];
 }
 
 /** The integrator that the world has at the time of each call. */

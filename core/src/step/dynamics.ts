@@ -155,7 +155,7 @@ export class MoverDynamics implements Dynamics {
   delegate(h: number, kicks: Float32Array): boolean {
     const { motion, constrained } = this;
     const integrator = this.integrator();
-    if (!motion.isSteady || !integrator.linear) return false;
+    if (!motion.isSteady || integrator.linear !== integrator.advance) return false;
     this.linearKicks.tabulate(integrator, h, motion.steady, motion.ratesOf(h), constrained, kicks);
     this.delegated = constrained;
     return true;

@@ -76,7 +76,9 @@ export class SteadyKick {
   private acceleration: Float64Array = new Float64Array(0);
   private rates: Float64Array | undefined;
   private readonly discarded = new Float64Array(6 * BLOCK);
-  private readonly held = new Blocks((begin, end) => this.cut(begin, end, this.discarded.subarray(0, 6 * (end - begin))));
+  private readonly held = new Blocks((begin, end) =>
+    this.cut(begin, end, this.discarded.subarray(0, 6 * (end - begin))),
+  );
   private readonly free = new Blocks((begin, end) => this.cut(begin, end, this.position.subarray(6 * begin, 6 * end)));
 
   /** `acceleration` has six numbers for each moving body and `rates` two, each from the start of its buffer. */

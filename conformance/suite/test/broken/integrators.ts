@@ -82,6 +82,17 @@ export const integrators = [
     andThen(velocityVerlet, ({ position }) => position.set(Float32Array.from(position))),
   ),
   broken(
+    "integrator/linear",
+    "has a speed limit, and says that it is linear",
+    altered(semiImplicitEuler, (inner) => {
+      function advance(motion, h) {
+        inner.advance(motion, h);
+        motion.velocity.set(motion.velocity.map((v) => Math.max(-100, Math.min(v, 100))));
+      }
+      return { advance, linear: advance };
+    }),
+  ),
+  broken(
     "integrator/order",
     "is RK4 with a small term of the third order",
     altered(

@@ -28,7 +28,7 @@ const largest = (values: Float64Array): number => {
 /** Solves `v = v₀ + h a(x₀ + h v, v)` by Newton's method, with the Jacobian taken by finite differences. */
 @injectable()
 class ImplicitEuler implements Integrator {
-  readonly linear = true;
+  readonly linear = ImplicitEuler.prototype.advance;
   private readonly gmres: Gmres;
 
   constructor(

@@ -3,7 +3,7 @@ import { defineIntegrator, inject, injectable, SCRATCH } from "@trunnion/core";
 
 @injectable()
 class SemiImplicitEuler implements Integrator {
-  readonly linear = true;
+  readonly linear = SemiImplicitEuler.prototype.advance;
 
   constructor(@inject(SCRATCH) private readonly scratch: Scratch) {}
 

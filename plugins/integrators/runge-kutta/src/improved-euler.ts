@@ -3,7 +3,7 @@ import { addScaled, defineIntegrator, inject, injectable, SCRATCH } from "@trunn
 
 @injectable()
 class ImprovedEuler implements Integrator {
-  readonly linear = true;
+  readonly linear = ImprovedEuler.prototype.advance;
 
   constructor(@inject(SCRATCH) private readonly scratch: Scratch) {}
 

@@ -3,7 +3,7 @@ import { addScaled, defineIntegrator, inject, injectable, SCRATCH } from "@trunn
 
 @injectable()
 class Midpoint implements Integrator {
-  readonly linear = true;
+  readonly linear = Midpoint.prototype.advance;
 
   constructor(@inject(SCRATCH) private readonly scratch: Scratch) {}
 

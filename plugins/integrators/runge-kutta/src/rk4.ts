@@ -8,7 +8,7 @@ const NODES = [0.5, 0.5, 1] as const;
 
 @injectable()
 class RungeKutta4 implements Integrator {
-  readonly linear = true;
+  readonly linear = RungeKutta4.prototype.advance;
 
   constructor(@inject(SCRATCH) private readonly scratch: Scratch) {}
 

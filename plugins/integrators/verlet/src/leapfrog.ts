@@ -3,7 +3,7 @@ import { addScaled, defineIntegrator, inject, injectable, SCRATCH } from "@trunn
 
 @injectable()
 class Leapfrog implements Integrator {
-  readonly linear = true;
+  readonly linear = Leapfrog.prototype.advance;
 
   constructor(@inject(SCRATCH) private readonly scratch: Scratch) {}
 

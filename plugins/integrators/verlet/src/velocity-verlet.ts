@@ -3,7 +3,7 @@ import { addScaled, defineIntegrator, inject, injectable, SCRATCH } from "@trunn
 
 @injectable()
 class VelocityVerlet implements Integrator {
-  readonly linear = true;
+  readonly linear = VelocityVerlet.prototype.advance;
 
   constructor(@inject(SCRATCH) private readonly scratch: Scratch) {}
 

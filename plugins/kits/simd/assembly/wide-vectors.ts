@@ -125,10 +125,15 @@ export class Vec3 {
 export class Quat extends Vec3 {
   w: v128;
 
-  @inline rotate(v: Vec3): Vec3 {
+  /** What the rotation adds to `v`. */
+  @inline displacement(v: Vec3): Vec3 {
     const t = this.cross(v) * splat(2);
     const result = this.cross(t);
     result.addScaled(t, this.w);
+    return result;
+  }
+  @inline rotate(v: Vec3): Vec3 {
+    const result = this.displacement(v);
     result.add(v);
     return result;
   }

@@ -77,7 +77,10 @@ export function colourContacts(step: Step): void {
   for (let i = 0; i < count; i++) {
     const mover = min(contactConstraints.moverA(i), contactConstraints.moverB(i));
     const region = <i32>((<u32>mover * regionsPerMover) >> 24);
-    queue.setSorted(i, marks.block(mover) * KEYS_PER_BLOCK + rankOf(region, manifolds.pointCount(contactConstraints.manifold(i))));
+    queue.setSorted(
+      i,
+      marks.block(mover) * KEYS_PER_BLOCK + rankOf(region, manifolds.pointCount(contactConstraints.manifold(i))),
+    );
   }
 
   for (let i = 0; i < count; i++) {

@@ -18,8 +18,13 @@ const WIDEST_PIECE: f32 = 0.5;
 const WIDEST_RIGID_PIECE: f32 = 2;
 const MOST_PIECES: f32 = 64;
 const MOST_ROUNDS: i32 = 24;
-/** The square of the relative error in the mean spin at which the iteration stops: that of rounding to f32. */
-const SPIN_TOLERANCE_SQUARED: f32 = 4e-15;
+/**
+ * The relative error in the mean spin at which the iteration stops. It is far below f32's rounding, as it has the same sign
+ * in every substep and so adds up.
+ */
+const SPIN_TOLERANCE: f32 = 1e-10;
+/** Rounding keeps the iteration from getting closer than this times the square of the half-angle. */
+const SPIN_ROUNDING: f32 = 4 * f32.EPSILON;
 
 /**
  * Euler's equations in a body's axes are `ω' = I⁻¹ (I ω × ω)`. This is the sum of five vectors, times `x² - z²`, `y² - z²`,
@@ -138,7 +143,8 @@ function prepareQuartet(quartet: Quartet, first: i32, last: i32): void {
     const next = quartet.acceleration(mean) * tau;
     // The next change would be about this one times the half-angle.
     const change = (next - gain) * half;
-    converged = change.dot(change) <= splat(SPIN_TOLERANCE_SQUARED);
+    const tolerance = splat(SPIN_TOLERANCE) + s * splat(SPIN_ROUNDING);
+    converged = v128.or(converged, change.dot(change) <= tolerance * tolerance);
     gain.copy(next);
   }
   gain.keep(converged);
@@ -171,7 +177,8 @@ function prepareQuartet(quartet: Quartet, first: i32, last: i32): void {
     const gain = precession(quartet, spin, h);
     const mean = spin + gain;
     const rotation = rotationBy(turn + mean * h);
-    spin.copy(rotation.rotate(spin + (gain + gain)));
+    // The turn alone may change the spin by less than its last digit, so all the change is added at once.
+    spin.add(gain + gain + rotation.displacement(mean + gain));
     quartet.turnBy(rotation);
   } while (--pieces > 0);
   lanes.scatter(offsetof<Body>("angular"), spin);

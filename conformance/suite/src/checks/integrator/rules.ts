@@ -116,6 +116,28 @@ export const integratorChecks = checksOf(
       },
     },
     {
+      id: "linear",
+      rule: "If it says that it is `linear`, its new velocity under `a - r v` is `α v + β a`, wherever the point is.",
+      measures: "error in velocity (m/s)",
+      limit: 1e-7,
+      measure(trial) {
+        const integrator = integratorOf(trial);
+        if (integrator.linear !== integrator.advance) return 0;
+        return worstOf(trial, [0, 0.5, 30], (rate) => {
+          trial.remark = `at r = ${rate}`;
+          const kicked = (x: number, v: number, a: number): number => {
+            const law = each((_, speed) => a - rate * speed);
+            return advanced(integrator, motionOf([x], [v], law), 1 / 60, 1).velocity[0];
+          };
+          const [alpha, beta] = [kicked(0, 1, 0), kicked(0, 0, 1)];
+          return furthest(
+            [kicked(7, -300, 2), kicked(-2, 0.01, -900)],
+            [-300 * alpha + 2 * beta, 0.01 * alpha - 900 * beta],
+          );
+        });
+      },
+    },
+    {
       id: "order",
       claim: "order",
       rule: "On the orbit it converges at the order that it claims.",
