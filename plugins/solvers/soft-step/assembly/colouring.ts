@@ -14,6 +14,7 @@ import {
   movers,
   NONE,
   queue,
+  SLAB_SIZE,
 } from "layout";
 import { signatureOf } from "./signature";
 import { sortByKey } from "./sort";
@@ -38,18 +39,16 @@ const GOLDEN_RATIO: u32 = 0x9e3779b1;
 
 /**
  * A colour's contacts are sorted into regions by their movers, so that a thread meets the same bodies in every colour and
- * keeps them in its cache. There is a region for each `REGION_SIZE` contacts of the step.
+ * keeps them in its cache. There is a region for each `REGION_SIZE` contacts of a slab.
  */
 const MOST_REGIONS: i32 = 4;
 const REGION_SIZE: i32 = 512;
 export const KEYS_PER_COLOUR: i32 = MOST_REGIONS * MANIFOLD_POINTS;
-
-/** The contacts of a block have two palettes. Its joints need fewer keys than they do. */
-export const KEYS_PER_BLOCK: i32 = 2 * PALETTE * KEYS_PER_COLOUR;
+export const KEYS_PER_SLAB: i32 = PALETTE * KEYS_PER_COLOUR;
 
 /** The numbers of points fall in one region and rise in the next, so a bundle's lanes have the same but for a few. */
-/* @inline */ function rankOf(region: i32, pointCount: i32): i32 {
-  return region * MANIFOLD_POINTS + select(pointCount - 1, MANIFOLD_POINTS - pointCount, region & 1);
+/* @inline */ function rankOf(zone: i32, pointCount: i32): i32 {
+  return zone + select(pointCount - 1, MANIFOLD_POINTS - pointCount, zone & MANIFOLD_POINTS);
 }
 
 /* @inline */ function contactKey(colour: i32, constraint: i32): i32 {
@@ -65,22 +64,43 @@ export const KEYS_PER_BLOCK: i32 = 2 * PALETTE * KEYS_PER_COLOUR;
   if (colour < OVERFLOW) marks.setTaken(mover, marks.taken(mover) | (1 << colour));
 }
 
-/** Contacts with an immovable body have a palette of their own. It comes last, so no pile is pressed through a floor. */
+/**
+ * Cuts a block that is too large for the cache into slabs, by the order of its movers. A pass goes through all colours of one
+ * slab before the next. Each mover's `key` becomes the first key of its region in its slab.
+ */
+function cutSlabs(): void {
+  let slab = 0;
+  for (let block = 0, count = blocks.count(); block < count; block++) {
+    const slabs = max(1, blocks.size(block) / SLAB_SIZE);
+    const regions = max(1, min(blocks.size(block) / (slabs * REGION_SIZE), MOST_REGIONS));
+    const first = blocks.firstDynamic(block);
+    const length = <i64>(blocks.firstMover(block + 1) - first);
+    for (let zone = 0, place = first, zones = slabs * regions; zone < zones; zone++) {
+      const key = (slab + zone / regions) * KEYS_PER_SLAB + (zone % regions) * MANIFOLD_POINTS;
+      for (const end = first + <i32>((length * (zone + 1)) / zones); place < end; place++) {
+        marks.setKey(marks.listed(place), key);
+      }
+    }
+    blocks.setFirstSlab(block, slab);
+    slab += slabs + 1;
+  }
+  blocks.setFirstSlab(blocks.count(), slab);
+}
+
+/**
+ * A block's contacts with an immovable body have a slab of their own. It comes last, so no pile is pressed through a floor.
+ * The movers must be listed.
+ */
 export function colourContacts(step: Step): void {
   const count = contactConstraints.count();
   const dynamic = step.constrained;
+  cutSlabs();
   memory.fill(marks.takenAt(0), 0, dynamic * sizeof<u32>());
   memory.fill(marks.anchorsAt(0), 0, dynamic * sizeof<i32>());
-  const regions = max(1, min(count / REGION_SIZE, MOST_REGIONS));
-  const regionsPerMover = <u32>((regions << 24) / max(dynamic, 1));
   // Until the sort, `sorted` holds the keys but for the colours. A loop with no branch can wait for many manifolds at once.
   for (let i = 0; i < count; i++) {
     const mover = min(contactConstraints.moverA(i), contactConstraints.moverB(i));
-    const region = <i32>((<u32>mover * regionsPerMover) >> 24);
-    queue.setSorted(
-      i,
-      marks.block(mover) * KEYS_PER_BLOCK + rankOf(region, manifolds.pointCount(contactConstraints.manifold(i))),
-    );
+    queue.setSorted(i, rankOf(marks.key(mover), manifolds.pointCount(contactConstraints.manifold(i))));
   }
 
   for (let i = 0; i < count; i++) {
@@ -90,7 +110,11 @@ export function colourContacts(step: Step): void {
     if (max(a, b) >= dynamic) {
       const anchors = marks.anchors(min(a, b));
       marks.setAnchors(min(a, b), anchors + 1);
-      queue.setKey(i, contactKey(PALETTE + min(anchors, OVERFLOW), i));
+      const slab = blocks.firstSlab(marks.block(min(a, b)) + 1) - 1;
+      queue.setKey(
+        i,
+        (slab * PALETTE + min(anchors, OVERFLOW)) * KEYS_PER_COLOUR + (<u32>queue.sorted(i) % KEYS_PER_COLOUR),
+      );
       continue;
     }
     const colour = <i32>colours.colour(manifold) - 1;
@@ -115,7 +139,7 @@ export function colourContacts(step: Step): void {
     colours.setColour(manifold, <u8>(colour < OVERFLOW ? colour + 1 : 0));
     queue.setKey(i, contactKey(colour, i));
   }
-  sortByKey(queue.keyAt(0), queue.sortedAt(0), count, blocks.count() * KEYS_PER_BLOCK);
+  sortByKey(queue.keyAt(0), queue.sortedAt(0), count, blocks.firstSlab(blocks.count()) * KEYS_PER_SLAB);
 }
 
 /* @inline */ function isGear(constraint: i32): bool {

@@ -9,7 +9,7 @@
 import { splat } from "@trunnion/simd/lanes";
 import { BLOCK_SIZE, blocks, contactConstraints, jointConstraints, LINE_BYTES, PUSH_OUT_SPEED } from "layout";
 import { listMovers, makeBlocks } from "./blocks";
-import { colourContacts, colourJoints, countGears, KEYS_PER_BLOCK } from "./colouring";
+import { colourContacts, colourJoints, countGears, KEYS_PER_SLAB } from "./colouring";
 import { Friction, RARITIES_BYTES } from "./contact";
 import { gearBytes } from "./gears";
 import { QUARTET_BYTES } from "./quartet";
@@ -45,16 +45,16 @@ export function plan(_begin: i32, _end: i32, thread: i32, constrained: i32, movi
   step.firstGear = total - countGears();
   makeBlocks(step, step.firstGear < total);
   chooseShared(total, threads);
-  colourContacts(step);
   colourJoints(step);
   listMovers(step);
+  colourContacts(step);
   step.bundleLines = <i32>((makeSchedule(step) + gearBytes(step)) / LINE_BYTES) + 1;
   // The row that ends the others must move with them.
   blocks.setCount(blocks.count() + 1);
 }
 
-export function keysPerBlock(): i32 {
-  return KEYS_PER_BLOCK;
+export function keysPerSlab(): i32 {
+  return KEYS_PER_SLAB;
 }
 
 export function bundleLines(): i32 {

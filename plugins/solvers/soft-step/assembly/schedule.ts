@@ -33,7 +33,7 @@ function scheduleContacts(): void {
   for (let place = 0, count = contactConstraints.count(), open = -1; place < count; ) {
     const colour = contactColour(place);
     if (colour !== open) {
-      while (block <= colour / (2 * PALETTE)) blocks.setContactBatch(block++, batches.count());
+      while (blocks.firstSlab(block) <= colour / PALETTE) blocks.setContactBatch(block++, batches.count());
       startBatch(colour);
     }
     open = colour;

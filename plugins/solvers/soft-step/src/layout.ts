@@ -72,7 +72,10 @@ const BATCHES = defineTable({ name: "batches", role: "scratch", columns: { first
 /** Islands are gathered into blocks of about this many constraints, whose bundles and bodies fit a second-level cache. */
 export const BLOCK_SIZE = 768;
 
-/** By block. Its places in `listed`, its quartets and its batches end where those of the next row begin. */
+/** A block of one vast island is solved in slabs of at least this many constraints. */
+export const SLAB_SIZE = 6144;
+
+/** By block. Its places in `listed`, its quartets, its slabs and its batches end where those of the next row begin. */
 const BLOCKS = defineTable({
   name: "blocks",
   role: "scratch",
@@ -88,6 +91,7 @@ const BLOCKS = defineTable({
     firstDynamic: i32(),
     firstUnjointed: i32(),
     firstQuartet: i32(),
+    firstSlab: i32(),
     contactBatch: i32(),
     jointBatch: i32(),
   },
@@ -100,8 +104,9 @@ const JOBS = defineTable({
   columns: { pass: i32(), begin: i32(), end: i32(), grain: i32() },
 });
 
-/** Two passes over two palettes of 33 colours, three over one, and the rest. */
-export const MOST_JOBS = 7 * 33 + 10;
+/** A substep has up to this many jobs for each batch, and as many that are not of a batch as the second number says. */
+export const JOBS_PER_BATCH = 3;
+export const OTHER_JOBS = 10;
 
 /** By thread. The most that a bundle needs is under half of this. */
 const TEMPORARIES = defineTable({ name: "temporaries", role: "scratch", columns: { bytes: u8(8192) } });
@@ -140,6 +145,7 @@ export const layout = {
     /** A body with any of these flags has no gyroscopic torque. */
     RIGID: BodyFlag.isotropic | (7 * BodyFlag.lockRotation),
     BLOCK_SIZE,
+    SLAB_SIZE,
     JointAxis,
     JointFlag,
     Kick,

@@ -19,14 +19,14 @@ import {
   type Threads,
 } from "@trunnion/core";
 import { type BoundTables, defineModule, type SimdInstance } from "@trunnion/simd";
-import { BLOCK_SIZE, LINE_BYTES, layout, MOST_JOBS } from "./layout.js";
+import { BLOCK_SIZE, JOBS_PER_BATCH, LINE_BYTES, layout, OTHER_JOBS, SLAB_SIZE } from "./layout.js";
 import type { options } from "./options.js";
 import { WASM } from "./wasm.gen.js";
 
 /** The exports of `assembly/index.ts`. */
 interface Calls {
   workspaceBytes(movers: number): number;
-  keysPerBlock(): number;
+  keysPerSlab(): number;
   plan: RangeTask;
   bundleLines(): number;
   frictionBytes(): number;
@@ -145,8 +145,7 @@ export class SoftStep implements Solver {
     claim(tables.batches, constraints + 1);
     const mostBlocks = Math.ceil(constraints / BLOCK_SIZE);
     claim(tables.blocks, mostBlocks + 1);
-    claim(tables.buckets, mostBlocks * module.calls.keysPerBlock() + 1);
-    claim(tables.jobs, MOST_JOBS);
+    claim(tables.buckets, (2 * mostBlocks + constraints / SLAB_SIZE) * module.calls.keysPerSlab() + 1);
     claim(tables.kicks, dynamics.constrained);
     claim(tables.temporaries, threads.count);
     claim(tables.workspace, module.calls.workspaceBytes(movers.count) / LINE_BYTES);
@@ -159,6 +158,7 @@ export class SoftStep implements Solver {
     claim(tables.bundles, module.calls.bundleLines());
     claim(tables.frictions, module.calls.frictionBytes() / LINE_BYTES);
     claim(tables.rarities, module.calls.rarityBytes() / LINE_BYTES);
+    claim(tables.jobs, JOBS_PER_BATCH * tables.batches.count + OTHER_JOBS);
     claim(tables.quartets, module.calls.quartetBytes() / LINE_BYTES);
 
     // No table may move from here to the end of the step.
