@@ -18,7 +18,7 @@ import { defineQuery, inject, injectable, NONE, SHAPE_LIBRARY, STATE, TABLES } f
 import type { SimdInstance } from "@trunnion/simd";
 import { createForest, type ForestTables, listChanges } from "@trunnion/trees";
 import { layout } from "./layout.js";
-import { aim, type Exports, instantiate } from "./module.js";
+import { aim, aimProbe, type Exports, instantiate } from "./module.js";
 import { SurfaceTrees } from "./surface-trees.js";
 
 /** The stack holds disjoint subtrees, so no more than there are leaves, besides two roots and one store of four lanes. */
@@ -62,9 +62,7 @@ class TreeQuery implements Query {
     const { module } = this;
     if (!module) return;
     const { columns } = this.search;
-    aim(probe.origin, columns.origin);
-    aim(probe.direction, columns.direction);
-    aim(probe.extent, columns.extent);
+    aimProbe(probe, columns.origin);
     columns.reach[0] = maxDistance;
     // A visit may move the tables through `trianglesOf`, so nothing of them is kept across it.
     for (let collider = module.calls.firstAlong(layers); collider !== NONE; collider = module.calls.nextAlong()) {

@@ -1,3 +1,4 @@
+import type { Probe } from "@trunnion/core";
 import { defineModule, type Instantiate } from "@trunnion/simd";
 import { layout } from "./layout.js";
 import { WASM } from "./wasm.gen.js";
@@ -26,4 +27,17 @@ export function aim(from: Float64Array, to: Float32Array): void {
   to[0] = from[0];
   to[1] = from[1];
   to[2] = from[2];
+}
+
+const { placement } = layout.tables.search;
+const DIRECTION = placement.direction.offset / Float32Array.BYTES_PER_ELEMENT;
+const EXTENT = placement.extent.offset / Float32Array.BYTES_PER_ELEMENT;
+
+/** Writes all three at once, to the view of the first, which reaches over the whole row. V8 does not inline three calls. */
+export function aimProbe({ origin, direction, extent }: Probe, row: Float32Array): void {
+  for (let axis = 0; axis < 3; axis++) {
+    row[axis] = origin[axis];
+    row[DIRECTION + axis] = direction[axis];
+    row[EXTENT + axis] = extent[axis];
+  }
 }

@@ -5,6 +5,8 @@
 // A bundle holds four constraints of one colour, one in each lane, so no two share a dynamic body. A bundle with
 // fewer repeats its last one: the spare lanes then work out the same numbers and write them to the same places, and
 // no lane ever holds anything stale.
+//
+// `plan` deals the islands into blocks and the constraints into bundles. `sequence.ts` has the order of the passes.
 
 import { splat } from "@trunnion/simd/lanes";
 import { BLOCK_SIZE, blocks, contactConstraints, jointConstraints, LINE_BYTES, PUSH_OUT_SPEED } from "layout";

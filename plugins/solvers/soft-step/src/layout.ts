@@ -104,8 +104,9 @@ const JOBS = defineTable({
   columns: { pass: i32(), begin: i32(), end: i32(), grain: i32() },
 });
 
-/** A substep has up to this many jobs for each batch, and as many that are not of a batch as the second number says. */
+/** The most jobs in a substep for one batch. */
 export const JOBS_PER_BATCH = 3;
+/** The most for bodies and gears. */
 export const OTHER_JOBS = 10;
 
 /** By thread. The most that a bundle needs is under half of this. */

@@ -48,6 +48,9 @@ const PLAN_GRAIN = 256;
 /** The substep in which the blocks are prepared. */
 const PREPARING = -1;
 
+/** A worker that stays at one job for many seconds is taken for dead. */
+const SUBSTEPS_PER_JOB = 16;
+
 /** Makes room for rows that are written before they are read. A table that moves keeps only the rows that it counts. */
 function claim(table: Table, rows: number): void {
   table.count = 0;
@@ -181,7 +184,9 @@ export class SoftStep implements Solver {
   private advance(from: number, to: number): void {
     const { threads, module } = this;
     const { blocks } = this.tables;
-    threads.run(module, "solveBlocks", 0, blocks.count - 1, 1, from, to);
+    for (let first = from; first < to; first += SUBSTEPS_PER_JOB) {
+      threads.run(module, "solveBlocks", 0, blocks.count - 1, 1, first, Math.min(first + SUBSTEPS_PER_JOB, to));
+    }
     if (threads.count === 1) return;
     for (let block = 0; block < blocks.count - 1; block++) {
       if (!blocks.columns.shared[block * blocks.layout.stride.shared]) continue;

@@ -44,14 +44,15 @@ test("a turning kinematic body carries pendulums that are scattered among others
   expectNear(tips[1], tips[0], 1e-5);
 });
 
-test("one ball bounces among 2,000 crates that each carry their weight", () => {
+test("one ball bounces among 2,000 crates that stay at rest", () => {
   const crates = range(2000).map((i) => solid(`${i}`, box(0.5), place(i, 0.5), { mass: 1 + (i % 7) }));
   const ball = solid("ball", sphere(0.2), [0, 0.25, 0], { velocity: [0, -6, 0] }, { restitution: 1 });
   crates.splice(1200, 0, ball);
-  const world = makeWorld({ bodies: [floor({ restitution: 0 }), ...crates] });
-  world.body("ball").colliders[0].restitution = 1;
+  const world = makeWorld({ bodies: [floor(), ...crates] });
   run(world, 0.25);
-  expect(world.body("ball").velocity[1]).toBeGreaterThan(0.45 * 6 - G * 0.25);
+  const landing = Math.sqrt(6 * 6 + 2 * G * 0.05);
+  // It may be stopped at the floor for the rest of a step.
+  expectNear(world.body("ball").velocity[1], landing - G * (0.25 - (landing - 6) / G), G / 60);
   expect(Math.max(...range(2000).map((i) => distance(world.body(`${i}`).position, place(i, 0.5))))).toBeLessThan(1e-3);
 });
 
