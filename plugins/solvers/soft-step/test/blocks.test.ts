@@ -81,3 +81,18 @@ test("threads give the same hash for one large island among many small ones", ()
   });
   expect(hashes).toEqual([hashes[0], hashes[0], hashes[0]]);
 });
+
+test("an island that is swept in slabs stands on its floor, with the same hash on two threads", () => {
+  const at = (i) => [i % 36, 0.5 + Math.floor(i / 1296), Math.floor(i / 36) % 36];
+  const balls = range(4 * 1296).map((i) => solid(`${i}`, sphere(0.5), at(i)));
+  const hashes = [1, 2].map((threads) => {
+    const world = makeWorld({ bodies: [floor(), ...balls] }, { threads });
+    run(world, 0.25);
+    expect(world.stats.contacts).toBeGreaterThan(13_000);
+    expect(Math.max(...balls.map(({ name }, i) => distance(world.body(name).position, at(i))))).toBeLessThan(3e-3);
+    const hash = world.hash();
+    world.dispose();
+    return hash;
+  });
+  expect(hashes[1]).toBe(hashes[0]);
+});
