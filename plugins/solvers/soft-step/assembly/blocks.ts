@@ -1,17 +1,8 @@
 // Deals the islands into blocks, which share no body that a constraint can move. A block goes through all its passes
 // while it is in the processor's cache, and threads that take whole blocks never wait for each other.
 // The blocks do not depend on the number of threads, since which constraints share a bundle shows in the last bits.
-import {
-  BLOCK_SIZE,
-  blocks,
-  bodies,
-  buckets,
-  contactConstraints,
-  jointConstraints,
-  marks,
-  movers,
-  RIGID,
-} from "layout";
+import { BLOCK_SIZE, blocks, buckets, contactConstraints, jointConstraints, marks } from "layout";
+import { isGyroscopic } from "./bodies";
 import { sortByKey } from "./sort";
 import { Step } from "./step";
 
@@ -123,7 +114,7 @@ function groupGyroscopic(begin: i32, end: i32): void {
       const mover = marks.listed(place);
       marks.setListed(place, marks.listed(cut));
       marks.setListed(cut, mover);
-      cut += i32(!(bodies.flags(movers.body(mover)) & RIGID));
+      cut += i32(isGyroscopic(mover));
     }
   }
 }

@@ -5,7 +5,7 @@
 
 import { loadDoubles, splat } from "@trunnion/simd/lanes";
 import { TINY, where, zero4 } from "@trunnion/simd/wide-numbers";
-import { bodies, KINEMATIC, Kick, kicks, LINE_BYTES, marks, movers, SPEED_LIMIT, workspace } from "layout";
+import { bodies, KINEMATIC, Kick, kicks, LINE_BYTES, marks, movers, RIGID, SPEED_LIMIT, workspace } from "layout";
 import { measureLeans } from "./lean";
 import { enter, HEADER_BYTES, Step } from "./step";
 
@@ -72,6 +72,10 @@ const BODY_BYTES: usize = (offsetof<Body>() + LINE_BYTES - 1) & -LINE_BYTES;
 /** Takes the writes to immovable bodies, which lanes may share. Nothing reads it. */
 /* @inline */ export function sink(): Body {
   return bodyOf(movers.count());
+}
+
+/* @inline */ export function isGyroscopic(mover: i32): bool {
+  return !(bodies.flags(movers.body(mover)) & RIGID);
 }
 
 export function workspaceBytes(moverCount: i32): usize {

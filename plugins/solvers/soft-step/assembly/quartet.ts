@@ -8,8 +8,9 @@ import { after, temporary } from "@trunnion/simd/temporaries";
 import { zero4 } from "@trunnion/simd/wide-numbers";
 import { Records } from "@trunnion/simd/wide-records";
 import { Quat, rotationBy, Vec3, vec3 } from "@trunnion/simd/wide-vectors";
-import { blocks, bodies, marks, movers, quartets, RIGID } from "layout";
-import { Body, bodyOf, storeVelocity } from "./bodies";
+import { greatest, xOf } from "@trunnion/simd/xyz";
+import { blocks, bodies, marks, movers, quartets } from "layout";
+import { Body, bodyOf, isGyroscopic, storeVelocity } from "./bodies";
 import { Step } from "./step";
 
 /** The iteration for the mean spin gains about `angle / 2` a round, so wider turns are cut into pieces (rad). */
@@ -102,7 +103,7 @@ function prepareQuartet(quartet: Quartet, first: i32, last: i32): void {
   for (let lane = 0; lane < 4; lane++) {
     const mover = marks.listed(min(first + lane, last));
     quartet.setAt(lane, changetype<usize>(bodyOf(mover)));
-    gyroscopic |= i32(!(bodies.flags(movers.body(mover)) & RIGID)) << lane;
+    gyroscopic |= i32(isGyroscopic(mover)) << lane;
   }
   quartet.turned.clear();
   quartet.turned.w = splat(1);
@@ -117,13 +118,7 @@ function prepareQuartet(quartet: Quartet, first: i32, last: i32): void {
   // No real body has a term above 1, but a given inertia may, and the iteration then gains that much less.
   let most = splat(1);
   for (let k = 0; k < 3 * TERMS; k++) most = max4(most, f32x4.abs(quartet.term(0).component(k)));
-  quartet.widest = WIDEST_PIECE / greatest(most);
-}
-
-/** Ignores a NaN unless it is in the first lane. */
-/* @inline */ function greatest(wide: v128): f32 {
-  const halves = max4(wide, v128.shuffle<f32>(wide, wide, 2, 3, 0, 1));
-  return f32x4.extract_lane(max4(halves, v128.shuffle<f32>(halves, halves, 1, 0, 3, 2)), 0);
+  quartet.widest = WIDEST_PIECE / xOf(greatest(most));
 }
 
 /**
@@ -161,7 +156,7 @@ function prepareQuartet(quartet: Quartet, first: i32, last: i32): void {
   let pieces = 1;
   let h = step.h;
   if (v128.any_true(squared > splat(quartet.widest * quartet.widest))) {
-    pieces = <i32>min(ceil(sqrt(greatest(squared)) / quartet.widest), MOST_PIECES);
+    pieces = <i32>min(ceil(sqrt(xOf(greatest(squared))) / quartet.widest), MOST_PIECES);
     h = h / splat(<f32>pieces);
     turn.scale(splat(1 / <f32>pieces));
   }

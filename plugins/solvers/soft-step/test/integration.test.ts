@@ -1,4 +1,4 @@
-import { defineIntegrator } from "trunnion/core";
+import { defineIntegrator, quat, vec3 } from "trunnion/core";
 import { expect, test } from "vitest";
 import { box, distance, expectNear, floor, G, length, makeWorld, range, run, solid, sphere, ZERO } from "./support.js";
 
@@ -25,18 +25,13 @@ const gimbal = (fields, config = {}) =>
     config,
   );
 
-function rotate([x, y, z, w], v) {
-  const cross = (a) => [y * a[2] - z * a[1], z * a[0] - x * a[2], x * a[1] - y * a[0]];
-  const once = cross(v);
-  return cross(once).map((twice, i) => v[i] + 2 * (w * once[i] + twice));
-}
+const { rotate } = quat;
+const { dot } = vec3;
 
 function momentumOf({ rotation, angularVelocity }, [xx, yy, zz, xy, xz, yz]) {
   const [x, y, z] = rotate([...rotation.slice(0, 3), -rotation[3]], angularVelocity);
   return rotate(rotation, [xx * x + xy * y + xz * z, xy * x + yy * y + yz * z, xz * x + yz * y + zz * z]);
 }
-
-const dot = (a, b) => a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
 
 const TUMBLERS = [
   ["a brick", [1, 2, 2.5, 0, 0, 0], [1, 6, 0.5]],
