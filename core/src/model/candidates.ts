@@ -45,6 +45,17 @@ export class QueryGate implements Candidates {
     append(this.backlogs[layer - 1], collider);
   }
 
+  /** The same for `count` colliders, each in its present layer. */
+  noteAll(colliders: Int32Array, count: number): void {
+    if (!this.informed) return;
+    const { backlogged, state } = this;
+    if (backlogged.count < state.colliders.count) backlogged.resize(state.colliders.count);
+    for (let i = 0; i < count; i++) {
+      const layer = layerOf(state.colliders.columns.flags[colliders[i]]);
+      if (!(backlogged.columns.layers[colliders[i]] & layer)) this.note(colliders[i], layer);
+    }
+  }
+
   cast(probe: Probe, maxDistance: number, layers: number, visit: Visit): void {
     this.begin(maxDistance, layers, visit).cast(probe, maxDistance, layers, this.sift);
   }

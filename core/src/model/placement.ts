@@ -1,11 +1,10 @@
 import { LIMITS, NONE, SPECULATIVE_DISTANCE } from "../constants.js";
 import { rotateInto } from "../math/vector.js";
-import { append } from "../memory/rows.js";
 import { Scratch } from "../memory/scratch.js";
 import type { Shape, ShapeLibrary, ShapeTypes } from "../slots/geometry.js";
 import { Box, ColliderFlag } from "../state/colliders.js";
 import type { State } from "../state/state.js";
-import { layerOf, type QueryGate } from "./candidates.js";
+import type { QueryGate } from "./candidates.js";
 
 /** Two boxes that each clear their shape by this overlap whenever the shapes can have contact points. */
 const CLEARANCE = SPECULATIVE_DISTANCE / 2;
@@ -19,6 +18,10 @@ const ROUNDING = 1.2e-7;
 
 /** A comparison that always goes one way is quicker than `Math.min` and `max`. */
 const clamp = (x: number): number => (Math.abs(x) > FARTHEST ? Math.sign(x) * FARTHEST : x);
+
+/** How far the fat box at `box[at]` clears a tight one along an axis, on the nearer side. */
+const roomAlong = (axis: number, box: Float32Array, at: number, tight: Float64Array): number =>
+  Math.min(tight[axis] - box[at + Box.min + axis], box[at + Box.max + axis] - tight[3 + axis]);
 
 /** Keeps the colliders' poses and fat boxes in step with their bodies. Any of its calls may move tables. */
 export class Placement {
@@ -36,7 +39,7 @@ export class Placement {
   followAll(bodies: Int32Array, travel: Float64Array, count: number): void {
     const strained = this.scratch.int32("strained", this.state.colliders.capacity);
     const strainedCount = this.poseAll(bodies, travel, count, strained);
-    for (let i = 0; i < strainedCount; i++) if (!this.stillFits(strained[i])) this.enclose(strained[i]);
+    if (strainedCount > 0) this.reportAll(strained, this.refit(strained, strainedCount));
   }
 
   /** The same for one body. */
@@ -46,18 +49,32 @@ export class Placement {
 
   /** Places a collider and gives it a new box. */
   place(collider: number): void {
-    this.pose(collider, this.state.colliders.columns.body[collider]);
-    this.bound(collider);
-    this.enclose(collider);
+    const { body, box } = this.state.colliders.columns;
+    const one = this.scratch.int32("collider", 1).fill(collider);
+    this.pose(collider, body[collider]);
+    // Nothing fits in this.
+    box[Box.stride * collider + Box.min] = Infinity;
+    this.reportAll(one, this.refit(one, 1));
   }
 
   /** Tells the broad phase and the query that a collider's box or flags changed. */
   report(collider: number): void {
-    const { state } = this;
-    const flags = state.colliders.columns.flags[collider];
-    state.colliders.columns.flags[collider] = flags | ColliderFlag.moved;
-    if (!(flags & ColliderFlag.moved)) append(state.moved, collider);
-    this.gate.note(collider, layerOf(flags));
+    this.reportAll(this.scratch.int32("collider", 1).fill(collider), 1);
+  }
+
+  private reportAll(colliders: Int32Array, count: number): void {
+    const { moved } = this.state;
+    let end = moved.count;
+    moved.reserve(end + count);
+    const { row } = moved.columns;
+    const { flags } = this.state.colliders.columns;
+    for (let i = 0; i < count; i++) {
+      const bits = flags[colliders[i]];
+      flags[colliders[i]] = bits | ColliderFlag.moved;
+      if (!(bits & ColliderFlag.moved)) row[end++] = colliders[i];
+    }
+    moved.count = end;
+    this.gate.noteAll(colliders, count);
   }
 
   /** Lists in `strained` the colliders that may have left their boxes, and returns how many. It moves no table. */
@@ -98,43 +115,34 @@ export class Placement {
     pose[at + 6] = aw * bw - ax * bx - ay * by - az * bz;
   }
 
-  private shapeOf(collider: number): Shape {
-    return this.library.rows[this.state.colliders.columns.shape[collider]] as Shape;
-  }
-
-  private bound(collider: number): void {
-    this.types().bound(this.shapeOf(collider), this.state.colliders.columns.pose, 7 * collider, this.tight);
-  }
-
-  private stillFits(collider: number): boolean {
-    this.bound(collider);
+  /** Gives new boxes to those of the colliders that need one. It lists them in place, and returns how many. */
+  private refit(colliders: Int32Array, count: number): number {
     const { tight } = this;
-    const { box, slack } = this.state.colliders.columns;
-    const at = Box.stride * collider;
-    let room = Infinity;
-    for (let axis = 0; axis < 3; axis++) {
-      const below = tight[axis] - box[at + Box.min + axis];
-      const above = box[at + Box.max + axis] - tight[3 + axis];
-      if (below < CLEARANCE || above < CLEARANCE) return false;
-      room = Math.min(room, below, above);
+    const { rows } = this.library;
+    const { box, flags, pose, shape: shapeRow, slack } = this.state.colliders.columns;
+    const types = this.types();
+    let escaped = 0;
+    for (let i = 0; i < count; i++) {
+      const collider = colliders[i];
+      const shape = rows[shapeRow[collider]] as Shape;
+      types.bound(shape, pose, 7 * collider, tight);
+      const at = Box.stride * collider;
+      const room = Math.min(roomAlong(0, box, at, tight), roomAlong(1, box, at, tight), roomAlong(2, box, at, tight));
+      if (room >= CLEARANCE) {
+        slack[collider] = room - CLEARANCE;
+        continue;
+      }
+      const isFixed = flags[collider] & ColliderFlag.fixed;
+      const margin = isFixed ? 0 : Math.min(LARGEST_MARGIN, MARGIN_SHARE * shape.outerRadius);
+      for (let axis = 0; axis < 3; axis++) {
+        const low = clamp(tight[axis] - CLEARANCE - margin);
+        const high = clamp(tight[3 + axis] + CLEARANCE + margin);
+        box[at + Box.min + axis] = low - ROUNDING * Math.abs(low);
+        box[at + Box.max + axis] = high + ROUNDING * Math.abs(high);
+      }
+      slack[collider] = margin;
+      colliders[escaped++] = collider;
     }
-    slack[collider] = room - CLEARANCE;
-    return true;
-  }
-
-  private enclose(collider: number): void {
-    const { tight } = this;
-    const { box, flags, slack } = this.state.colliders.columns;
-    const fixed = flags[collider] & ColliderFlag.fixed;
-    const margin = fixed ? 0 : Math.min(LARGEST_MARGIN, MARGIN_SHARE * this.shapeOf(collider).outerRadius);
-    const at = Box.stride * collider;
-    for (let axis = 0; axis < 3; axis++) {
-      const low = clamp(tight[axis] - CLEARANCE - margin);
-      const high = clamp(tight[3 + axis] + CLEARANCE + margin);
-      box[at + Box.min + axis] = low - ROUNDING * Math.abs(low);
-      box[at + Box.max + axis] = high + ROUNDING * Math.abs(high);
-    }
-    slack[collider] = margin;
-    this.report(collider);
+    return escaped;
   }
 }

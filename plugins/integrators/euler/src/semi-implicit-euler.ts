@@ -11,7 +11,20 @@ class SemiImplicitEuler implements Integrator {
     const { position, velocity } = motion;
     const acceleration = this.scratch.float64("acceleration", position.length);
     motion.accelerate(acceleration);
-    for (let i = 0, end = position.length; i < end; i++) {
+    let i = 0;
+    // Each turn of a loop costs V8 as much as two coordinates do.
+    for (const end = position.length - 2; i < end; i += 3) {
+      const x = velocity[i] + h * acceleration[i];
+      const y = velocity[i + 1] + h * acceleration[i + 1];
+      const z = velocity[i + 2] + h * acceleration[i + 2];
+      velocity[i] = x;
+      velocity[i + 1] = y;
+      velocity[i + 2] = z;
+      position[i] += h * x;
+      position[i + 1] += h * y;
+      position[i + 2] += h * z;
+    }
+    for (; i < position.length; i++) {
       const v = velocity[i] + h * acceleration[i];
       velocity[i] = v;
       position[i] += h * v;

@@ -59,11 +59,21 @@ export function bound(shape: Shape, poses: Float64Array, at: number, out: Float6
   const y = poses[at + 4];
   const z = poses[at + 5];
   const w = poses[at + 6];
-  if (geometry.type === "sphere" || geometry.type === "capsule") {
-    const half = geometry.halfHeight;
-    const reachX = Math.abs(2 * (x * y - z * w)) * half + geometry.radius;
-    const reachY = Math.abs(1 - 2 * (x * x + z * z)) * half + geometry.radius;
-    const reachZ = Math.abs(2 * (y * z + x * w)) * half + geometry.radius;
+  if (geometry.type === "sphere" || geometry.type === "capsule" || geometry.type === "box") {
+    let reachX = Math.abs(2 * (x * y - z * w));
+    let reachY = Math.abs(1 - 2 * (x * x + z * z));
+    let reachZ = Math.abs(2 * (y * z + x * w));
+    if (geometry.type === "box") {
+      const half = geometry.halfExtents;
+      reachX = Math.abs(1 - 2 * (y * y + z * z)) * half[0] + reachX * half[1] + Math.abs(2 * (x * z + y * w)) * half[2];
+      reachY = Math.abs(2 * (x * y + z * w)) * half[0] + reachY * half[1] + Math.abs(2 * (y * z - x * w)) * half[2];
+      reachZ = Math.abs(2 * (x * z - y * w)) * half[0] + reachZ * half[1] + Math.abs(1 - 2 * (x * x + y * y)) * half[2];
+    } else {
+      const { halfHeight, radius } = geometry;
+      reachX = reachX * halfHeight + radius;
+      reachY = reachY * halfHeight + radius;
+      reachZ = reachZ * halfHeight + radius;
+    }
     out[0] = poses[at] - reachX;
     out[1] = poses[at + 1] - reachY;
     out[2] = poses[at + 2] - reachZ;
@@ -80,12 +90,6 @@ export function bound(shape: Shape, poses: Float64Array, at: number, out: Float6
     let low: number;
     let high: number;
     switch (geometry.type) {
-      case "box": {
-        const half = geometry.halfExtents;
-        high = Math.abs(ux) * half[0] + Math.abs(uy) * half[1] + Math.abs(uz) * half[2];
-        low = -high;
-        break;
-      }
       case "hull": {
         const { center, halfExtents: half } = geometry;
         const middle = ux * center[0] + uy * center[1] + uz * center[2];

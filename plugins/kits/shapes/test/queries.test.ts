@@ -109,6 +109,29 @@ describe.each(SHAPES.map((row) => [row[0].type, ...row]))("%s", (_, description,
   });
 });
 
+test("a ray meets a hull of many faces where clipping by every face puts it", () => {
+  const random = createRandom(4);
+  let [hits, misses] = [0, 0];
+  for (const count of [4, 12, 80]) {
+    const hull = make({ type: "hull", points: range(count).flatMap(() => random.vector(1)) });
+    const faces = range(hull.planes.length / 4).map((i) => [...hull.planes.subarray(4 * i, 4 * i + 4)]);
+    for (let trial = 0; trial < 500; trial++) {
+      const origin = random.vector(2);
+      const direction = vec3.unit(vec3.sub(random.vector(1.2), origin));
+      const crossings = (sign) =>
+        faces
+          .filter((face) => sign * vec3.dot(face, direction) > 0)
+          .map((face) => (face[3] - vec3.dot(face, origin)) / vec3.dot(face, direction));
+      const enter = Math.max(0, ...crossings(-1));
+      const hit = cast(hull, origin, direction);
+      expect(hit !== null).toBe(enter <= Math.min(...crossings(1)));
+      if (hit) expectNear(hit.distance, enter, 1e-12);
+      hit ? hits++ : misses++;
+    }
+  }
+  expect(Math.min(hits, misses)).toBeGreaterThan(200);
+});
+
 test("a plane is a half-space", () => {
   const plane = make({ type: "plane" });
   expectNear(cast(plane, [1, 3, 0], [4, -3, 0]).point, [5, 0, 0], 1e-12);

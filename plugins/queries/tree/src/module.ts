@@ -35,9 +35,13 @@ const EXTENT = placement.extent.offset / Float32Array.BYTES_PER_ELEMENT;
 
 /** Writes all three at once, to the view of the first, which reaches over the whole row. V8 does not inline three calls. */
 export function aimProbe({ origin, direction, extent }: Probe, row: Float32Array): void {
-  for (let axis = 0; axis < 3; axis++) {
-    row[axis] = origin[axis];
-    row[DIRECTION + axis] = direction[axis];
-    row[EXTENT + axis] = extent[axis];
-  }
+  row[0] = origin[0];
+  row[1] = origin[1];
+  row[2] = origin[2];
+  row[DIRECTION] = direction[0];
+  row[DIRECTION + 1] = direction[1];
+  row[DIRECTION + 2] = direction[2];
+  row[EXTENT] = extent[0];
+  row[EXTENT + 1] = extent[1];
+  row[EXTENT + 2] = extent[2];
 }

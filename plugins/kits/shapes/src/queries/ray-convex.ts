@@ -86,23 +86,30 @@ export function rayBox(ray: LocalQuery, box: Cuboid): boolean {
   const half = box.halfExtents;
   const { x, y, z, dx, dy, dz } = ray;
   // Mirrored so that the ray runs up each axis. In a face's plane 0 / 0 is NaN, which no comparison below acts on.
-  const px = dx < 0 ? -x : x;
-  const py = dy < 0 ? -y : y;
-  const pz = dz < 0 ? -z : z;
+  // Comparisons are taken as numbers, since a branch on any one of them could not be predicted.
+  const sx = 2 * +(dx < 0) - 1;
+  const sy = 2 * +(dy < 0) - 1;
+  const sz = 2 * +(dz < 0) - 1;
   const ix = 1 / Math.abs(dx);
   const iy = 1 / Math.abs(dy);
   const iz = 1 / Math.abs(dz);
-  const nearX = (-half[0] - px) * ix;
-  const nearY = (-half[1] - py) * iy;
-  const nearZ = (-half[2] - pz) * iz;
+  const nearX = (sx * x - half[0]) * ix;
+  const nearY = (sy * y - half[1]) * iy;
+  const nearZ = (sz * z - half[2]) * iz;
+  const farX = (sx * x + half[0]) * ix;
+  const farY = (sy * y + half[1]) * iy;
+  const farZ = (sz * z + half[2]) * iz;
+  const leavesX = +(farX < 0) | +(farX < nearY) | +(farX < nearZ);
+  const leavesY = +(farY < 0) | +(farY < nearX) | +(farY < nearZ);
+  if (leavesX | leavesY | +(farZ < 0) | +(farZ < nearX) | +(farZ < nearY)) return false;
   let t = 0;
   if (nearX > t) t = nearX;
   if (nearY > t) t = nearY;
   if (nearZ > t) t = nearZ;
-  if (t > (half[0] - px) * ix || t > (half[1] - py) * iy || t > (half[2] - pz) * iz || t === Infinity) return false;
-  if (t === nearX) return ray.found(t, dx < 0 ? 1 : -1, 0, 0);
-  if (t === nearY) return ray.found(t, 0, dy < 0 ? 1 : -1, 0);
-  return t === nearZ ? ray.found(t, 0, 0, dz < 0 ? 1 : -1) : ray.inside();
+  if (t === Infinity) return false;
+  if (t === nearX) return ray.found(t, sx, 0, 0);
+  if (t === nearY) return ray.found(t, 0, sy, 0);
+  return t === nearZ ? ray.found(t, 0, 0, sz) : ray.inside();
 }
 
 /** Whether the ray's line is well clear of the ball round a hull. */
@@ -117,24 +124,38 @@ function passesWide(ray: LocalQuery, { centroid, outerRadius }: Hull): boolean {
   return aside > 1.01 * outerRadius * outerRadius + 1e-24 * (x * x + y * y + z * z);
 }
 
-/** Clips the ray by each face's plane. */
+/**
+ * Moves a point along the ray up to each face's plane that it is outside of, and then tries the earlier faces again.
+ * Few faces move it, so few branches are mispredicted: to clip the ray by each would branch on which way it faces.
+ */
 export function rayHull(ray: LocalQuery, hull: Hull): boolean {
   const { planes } = hull;
   const { x, y, z, dx, dy, dz } = ray;
   if (passesWide(ray, hull)) return false;
+  const { length } = planes;
+  let px = x;
+  let py = y;
+  let pz = z;
   let enter = 0;
-  let exit = ray.distance;
   let entered = -1;
-  for (let i = 0; i < planes.length; i += 4) {
-    const height = planes[i] * x + planes[i + 1] * y + planes[i + 2] * z - planes[i + 3];
-    const closing = -(planes[i] * dx + planes[i + 1] * dy + planes[i + 2] * dz);
-    if (closing > 0) {
-      if (height < enter * closing) continue;
-      enter = height / closing;
-      entered = i;
-    } else if (height > 0) return false;
-    else if (height > exit * closing) exit = height / closing;
-    if (enter > exit) return false;
+  for (let turn = 0, end = length; turn < end; turn += 4) {
+    const i = turn < length ? turn : turn - length;
+    const nx = planes[i];
+    const ny = planes[i + 1];
+    const nz = planes[i + 2];
+    if (nx * px + ny * py + nz * pz < planes[i + 3]) continue;
+    const height = nx * x + ny * y + nz * z - planes[i + 3];
+    const closing = -(nx * dx + ny * dy + nz * dz);
+    if (closing <= 0 && height > enter * closing) return false;
+    // In the second round, only rounding can put the point outside a face that the ray closes on.
+    if (closing <= 0 || height < enter * closing || turn >= length) continue;
+    enter = height / closing;
+    if (enter > ray.distance) return false;
+    entered = i;
+    end = length + i;
+    px = x + enter * dx;
+    py = y + enter * dy;
+    pz = z + enter * dz;
   }
   return entered < 0 ? ray.inside() : ray.found(enter, planes[entered], planes[entered + 1], planes[entered + 2]);
 }

@@ -7,7 +7,7 @@ import { SurfaceTests } from "./surface-tests.js";
 // Working space. Each call writes all that it reads, and calls nothing of its caller's.
 const local = new LocalQuery();
 const surfaceTests = new SurfaceTests(local);
-/** A culler may move the table that the pose is in. */
+/** The rotation of a pose, in its place. A culler may move the table that the pose is in. */
 const keptPose = new Float64Array(7);
 
 function test(shape: Geometry, triangles: TriangleCuller | undefined): boolean {
@@ -47,12 +47,20 @@ export function raycast(
   local.setPoint(poses, at, origin);
   local.setDirection(poses, at, direction);
   local.distance = maxDistance;
-  if (triangles) for (let i = 0; i < 7; i++) keptPose[i] = poses[at + i];
+  if (triangles) {
+    keptPose[3] = poses[at + 3];
+    keptPose[4] = poses[at + 4];
+    keptPose[5] = poses[at + 5];
+    keptPose[6] = poses[at + 6];
+  }
   if (!test(shape as Geometry, triangles)) return false;
   const { distance } = local;
   hit.distance = distance;
   hit.triangle = local.triangle;
-  for (let axis = 0; axis < 3; axis++) hit.point[axis] = origin[axis] + distance * direction[axis];
+  const { point } = hit;
+  point[0] = origin[0] + distance * direction[0];
+  point[1] = origin[1] + distance * direction[1];
+  point[2] = origin[2] + distance * direction[2];
   local.getNormal(triangles ? keptPose : poses, triangles ? 0 : at, hit.normal);
   return true;
 }

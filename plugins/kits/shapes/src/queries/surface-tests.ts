@@ -7,6 +7,9 @@ import type { LocalQuery } from "./local-query.js";
 /** Closer to a triangle than this, the way to it is mostly rounding, and its normal serves instead (m). */
 const ON_SURFACE = 1e-9;
 
+// Axes and signs are worked out without branches, which could not be predicted.
+const nextAxis = (axis: number): number => (1 << axis) & 3;
+
 /** Tests rays and points against triangles. Of equally near ones, the lowest in number is the answer. */
 export class SurfaceTests {
   private surface: TreeSurface | undefined;
@@ -31,15 +34,15 @@ export class SurfaceTests {
     direction[0] = query.dx;
     direction[1] = query.dy;
     direction[2] = query.dz;
-    this.major = Math.abs(query.dx) > Math.abs(query.dy) ? 0 : 1;
-    if (Math.abs(query.dz) > Math.abs(direction[this.major])) this.major = 2;
-    const k = this.major;
-    this.shearX = direction[k === 2 ? 0 : k + 1] / direction[k];
-    this.shearY = direction[k === 0 ? 2 : k - 1] / direction[k];
+    const xy = +(Math.abs(query.dx) <= Math.abs(query.dy));
+    const k = xy + (2 - xy) * +(Math.abs(query.dz) > Math.abs(direction[xy]));
+    this.major = k;
+    this.shearX = direction[nextAxis(k)] / direction[k];
+    this.shearY = direction[nextAxis(nextAxis(k))] / direction[k];
     if (triangles) triangles.cast(origin, direction, query.distance, this.testRay);
     else surface.cast(origin, direction, this.noExtent, query.distance, this.visitRay);
     if (!this.end()) return false;
-    const side = normal[0] * query.dx + normal[1] * query.dy + normal[2] * query.dz > 0 ? -1 : 1;
+    const side = 1 - 2 * +(normal[0] * query.dx + normal[1] * query.dy + normal[2] * query.dz > 0);
     return query.found(query.distance, side * normal[0], side * normal[1], side * normal[2]);
   }
 
@@ -77,8 +80,8 @@ export class SurfaceTests {
    */
   private readonly testRay = (triangle: number, corners: Float64Array, at: number): number => {
     const { query, origin, direction, major: k, shearX, shearY } = this;
-    const i = k === 2 ? 0 : k + 1;
-    const j = i === 2 ? 0 : i + 1;
+    const i = nextAxis(k);
+    const j = nextAxis(i);
     const az = corners[at + k] - origin[k];
     const bz = corners[at + 3 + k] - origin[k];
     const cz = corners[at + 6 + k] - origin[k];
@@ -91,7 +94,7 @@ export class SurfaceTests {
     const u = cx * by - cy * bx;
     const v = ax * cy - ay * cx;
     const w = bx * ay - by * ax;
-    if ((u < 0 || v < 0 || w < 0) && (u > 0 || v > 0 || w > 0)) return query.distance;
+    if ((+(u < 0) | +(v < 0) | +(w < 0)) & (+(u > 0) | +(v > 0) | +(w > 0))) return query.distance;
     // From a corner, so that a triangle square to the major axis gives its distance with no rounding.
     const t = (az + (v * (bz - az) + w * (cz - az)) / (u + v + w)) / direction[k];
     if (t >= 0 && t < Infinity && this.improves(t, triangle)) {
