@@ -38,8 +38,8 @@ const ORDER: readonly string[] = [...SLOTS, "system"];
 const bySlotAndName = (a: Plugin, b: Plugin): number =>
   ORDER.indexOf(a.slot) - ORDER.indexOf(b.slot) || (a.name < b.name ? -1 : 1);
 
-/** What a body in a heap comes to need, with its contacts and the gaps that growing tables leave. */
-const BYTES_PER_BODY = 16_384;
+/** What a body comes to need, with its contacts, copies of the triangles under it, and the gaps that growing tables leave. */
+const BYTES_PER_BODY = 32_768;
 const MOST_BYTES_AHEAD = 128 * 1024 * 1024;
 
 const ENDS = ["a", "b", "jointA", "jointB"];

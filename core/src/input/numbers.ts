@@ -99,7 +99,8 @@ export function readNumbers(value: unknown, path: string, group: number, limit: 
   const out = new Float64Array(value.length);
   for (let i = 0; i < out.length; i++) {
     const number = value[i];
-    out[i] = isNumber(number) ? number : refuse(pathTo(path, i), "a finite number", number);
+    if (!isNumber(number)) refuse(pathTo(path, i), "a finite number", number);
+    out[i] = number;
   }
   return out;
 }

@@ -74,8 +74,9 @@ export function readPoints(value: unknown, path: string, limit: number): Float64
 
 function readIndices(value: unknown, path: string, group: number, limit: number): Uint32Array {
   const numbers = readNumbers(value, path, group, limit);
-  const indices = new Uint32Array(numbers);
+  const indices = new Uint32Array(numbers.length);
   for (let i = 0; i < numbers.length; i++) {
+    indices[i] = numbers[i];
     if (indices[i] !== numbers[i]) refuse(pathTo(path, i), `expected a whole number from 0, got ${quote(numbers[i])}`);
   }
   return indices;

@@ -19,10 +19,8 @@ const SAH_DEPTH = 48;
 export const ROUNDING_MARGIN = 1 / 0x40_0000;
 
 function clear(boxes: Float32Array, at: number): void {
-  for (let axis = 0; axis < 3; axis++) {
-    boxes[at + axis] = Infinity;
-    boxes[at + axis + 3] = -Infinity;
-  }
+  boxes[at] = boxes[at + 1] = boxes[at + 2] = Infinity;
+  boxes[at + 3] = boxes[at + 4] = boxes[at + 5] = -Infinity;
 }
 
 function include(target: Float32Array, to: number, source: Float32Array, from: number): void {
@@ -32,6 +30,18 @@ function include(target: Float32Array, to: number, source: Float32Array, from: n
   if (source[from + 3] > target[to + 3]) target[to + 3] = source[from + 3];
   if (source[from + 4] > target[to + 4]) target[to + 4] = source[from + 4];
   if (source[from + 5] > target[to + 5]) target[to + 5] = source[from + 5];
+}
+
+function swapCorners(boxes: Float32Array, a: number, b: number): void {
+  const x = boxes[a];
+  const y = boxes[a + 1];
+  const z = boxes[a + 2];
+  boxes[a] = boxes[b];
+  boxes[a + 1] = boxes[b + 1];
+  boxes[a + 2] = boxes[b + 2];
+  boxes[b] = x;
+  boxes[b + 1] = y;
+  boxes[b + 2] = z;
 }
 
 function halfArea(box: Float32Array): number {
@@ -54,6 +64,8 @@ class Builder {
   private readonly binCounts = new Int32Array(BINS);
   private readonly costs = new Float64Array(BINS);
   private readonly running = new Float32Array(6);
+  /** The box round the centres of the node in hand, at twice their coordinates. */
+  private readonly centers = new Float64Array(6);
   /** The plane that parts the node in hand, at twice its coordinate. */
   private axis = 0;
   private readonly split = new Float64Array(1);
@@ -110,21 +122,13 @@ class Builder {
     const { itemBoxes, binBoxes, binCounts, split } = this;
     // An odd stride does not fall in step with the pairs of triangles of a grid.
     const stride = 6 * (Math.floor((end - begin) / SAMPLES) | 1);
-    let least = 0;
-    let spread = 0;
-    for (let k = 0; k < 3; k++) {
-      let low = Infinity;
-      let high = -Infinity;
-      for (let i = 6 * begin + k; i < 6 * end; i += stride) {
-        const center = itemBoxes[i] + itemBoxes[i + 3];
-        if (center < low) low = center;
-        if (center > high) high = center;
-      }
-      if (high - low <= spread) continue;
-      this.axis = k;
-      least = low;
-      spread = high - low;
-    }
+    this.boundCenters(begin, end, stride);
+    const { centers } = this;
+    let axis = 0;
+    for (let k = 1; k < 3; k++) if (centers[3 + k] - centers[k] > centers[3 + axis] - centers[axis]) axis = k;
+    this.axis = axis;
+    const least = centers[axis];
+    const spread = centers[3 + axis] - least;
     if (spread === 0) return false;
     split[0] = least + spread / 2;
     if (end - begin <= 2 * BINS) return true;
@@ -133,7 +137,6 @@ class Builder {
       clear(binBoxes, 6 * bin);
       binCounts[bin] = 0;
     }
-    const { axis } = this;
     const scale = (BINS - 0.001) / spread;
     for (let i = 6 * begin; i < 6 * end; i += stride) {
       const bin = ((itemBoxes[i + axis] + itemBoxes[i + axis + 3] - least) * scale) | 0;
@@ -142,6 +145,33 @@ class Builder {
     }
     split[0] = least + this.cheapestSplit() / scale;
     return true;
+  }
+
+  private boundCenters(begin: number, end: number, stride: number): void {
+    const { itemBoxes, centers } = this;
+    let lowX = itemBoxes[6 * begin] + itemBoxes[6 * begin + 3];
+    let lowY = itemBoxes[6 * begin + 1] + itemBoxes[6 * begin + 4];
+    let lowZ = itemBoxes[6 * begin + 2] + itemBoxes[6 * begin + 5];
+    let highX = lowX;
+    let highY = lowY;
+    let highZ = lowZ;
+    for (let i = 6 * begin + stride; i < 6 * end; i += stride) {
+      const x = itemBoxes[i] + itemBoxes[i + 3];
+      const y = itemBoxes[i + 1] + itemBoxes[i + 4];
+      const z = itemBoxes[i + 2] + itemBoxes[i + 5];
+      if (x < lowX) lowX = x;
+      if (y < lowY) lowY = y;
+      if (z < lowZ) lowZ = z;
+      if (x > highX) highX = x;
+      if (y > highY) highY = y;
+      if (z > highZ) highZ = z;
+    }
+    centers[0] = lowX;
+    centers[1] = lowY;
+    centers[2] = lowZ;
+    centers[3] = highX;
+    centers[4] = highY;
+    centers[5] = highZ;
   }
 
   /** The first bin of the second child. */
@@ -176,11 +206,8 @@ class Builder {
       const item = items[i];
       items[i] = items[j];
       items[j] = item;
-      for (let k = 0; k < 6; k++) {
-        const bound = itemBoxes[6 * i + k];
-        itemBoxes[6 * i + k] = itemBoxes[6 * j + k];
-        itemBoxes[6 * j + k] = bound;
-      }
+      swapCorners(itemBoxes, 6 * i, 6 * j);
+      swapCorners(itemBoxes, 6 * i + 3, 6 * j + 3);
     }
   }
 }

@@ -2,7 +2,7 @@ import type { Tensor, Vec3 } from "@trunnion/core";
 import { LIMITS, pathTo, TrunnionError } from "@trunnion/core";
 import type { Triangle } from "../geometry.js";
 import { Moments } from "../moments.js";
-import { boundsOf, centerOf, checkSize, longestSide, reachOf, scalePoints } from "../points.js";
+import { boundsOf, centerOf, checkSize, longestSide, radiusAbout, reachOf, scalePoints } from "../points.js";
 import type { MeshSource } from "../schema.js";
 import { closure, linkSides, nextSide, reverse, rewind } from "./adjacency.js";
 import { type BoxTree, buildBoxTree, ROUNDING_MARGIN } from "./box-tree.js";
@@ -84,7 +84,7 @@ export class Mesh extends TreeSurface {
     // Inside out, it is either a room or an object that was wound the other way. Having two sides serves both.
     this.solid = this.volume > 0 && moments.volume > 0;
     this.innerRadius = this.volume / moments.area;
-    this.outerRadius = this.radiusOf(used);
+    this.outerRadius = radiusAbout(used, this.centroid);
     this.tree = buildBoxTree(this.boxesOf(live), live, LEAF_SIZE);
   }
 
@@ -187,7 +187,10 @@ export class Mesh extends TreeSurface {
   private sum(live: Int32Array, of: "volume" | "shell"): Moments {
     const { vertices, indices } = this;
     const moments = new Moments(of, centerOf(this.bounds));
-    for (const t of live) moments.add(vertices, 3 * indices[3 * t], 3 * indices[3 * t + 1], 3 * indices[3 * t + 2]);
+    for (let i = 0; i < live.length; i++) {
+      const side = 3 * live[i];
+      moments.add(vertices, 3 * indices[side], 3 * indices[side + 1], 3 * indices[side + 2]);
+    }
     return moments;
   }
 
@@ -195,7 +198,10 @@ export class Mesh extends TreeSurface {
   private verticesOf(live: Int32Array): Float64Array {
     const { vertices, indices } = this;
     const isUsed = new Uint8Array(vertices.length / 3);
-    for (let i = 0; i < live.length; i++) for (let k = 0; k < 3; k++) isUsed[indices[3 * live[i] + k]] = 1;
+    for (let i = 0; i < live.length; i++) {
+      const side = 3 * live[i];
+      isUsed[indices[side]] = isUsed[indices[side + 1]] = isUsed[indices[side + 2]] = 1;
+    }
     if (!isUsed.includes(0)) return vertices;
     const used = new Float64Array(vertices.length);
     let length = 0;
@@ -205,27 +211,17 @@ export class Mesh extends TreeSurface {
     return used.subarray(0, length);
   }
 
-  private radiusOf(points: Float64Array): number {
-    const [cx, cy, cz] = this.centroid;
-    let greatest = 0;
-    for (let at = 0; at < points.length; at += 3) {
-      const x = points[at] - cx;
-      const y = points[at + 1] - cy;
-      const z = points[at + 2] - cz;
-      greatest = Math.max(greatest, x * x + y * y + z * z);
-    }
-    return Math.sqrt(greatest);
-  }
-
   private boxesOf(live: Int32Array): Float32Array {
     const margin = ROUNDING_MARGIN * reachOf(this.bounds);
     const boxes = new Float32Array(6 * live.length);
-    const corners = new Float64Array(9);
+    const { vertices, indices } = this;
     for (let i = 0; i < live.length; i++) {
-      this.corners(live[i], corners);
+      const a = 3 * indices[3 * live[i]];
+      const b = 3 * indices[3 * live[i] + 1];
+      const c = 3 * indices[3 * live[i] + 2];
       for (let axis = 0; axis < 3; axis++) {
-        boxes[6 * i + axis] = Math.min(corners[axis], corners[axis + 3], corners[axis + 6]) - margin;
-        boxes[6 * i + axis + 3] = Math.max(corners[axis], corners[axis + 3], corners[axis + 6]) + margin;
+        boxes[6 * i + axis] = Math.min(vertices[a + axis], vertices[b + axis], vertices[c + axis]) - margin;
+        boxes[6 * i + axis + 3] = Math.max(vertices[a + axis], vertices[b + axis], vertices[c + axis]) + margin;
       }
     }
     return boxes;

@@ -23,9 +23,9 @@ export function weld(vertices: Float64Array, tolerance: number): Int32Array {
     const x = vertices[3 * vertex];
     const y = vertices[3 * vertex + 1];
     const z = vertices[3 * vertex + 2];
-    for (let i = cell(x - tolerance); i <= cell(x + tolerance); i++) {
-      for (let j = cell(y - tolerance); j <= cell(y + tolerance); j++) {
-        for (let k = cell(z - tolerance); k <= cell(z + tolerance); k++) {
+    for (let i = cell(x - tolerance), lastI = cell(x + tolerance); i <= lastI; i++) {
+      for (let j = cell(y - tolerance), lastJ = cell(y + tolerance); j <= lastJ; j++) {
+        for (let k = cell(z - tolerance), lastK = cell(z + tolerance); k <= lastK; k++) {
           for (let other = heads[hash(i, j, k) >>> shift]; other !== NONE; other = next[other]) {
             const near =
               Math.abs(vertices[3 * other] - x) <= tolerance &&
