@@ -19,10 +19,6 @@ const ROUNDING = 1.2e-7;
 /** A comparison that always goes one way is quicker than `Math.min` and `max`. */
 const clamp = (x: number): number => (Math.abs(x) > FARTHEST ? Math.sign(x) * FARTHEST : x);
 
-/** How far the fat box at `box[at]` clears a tight one along an axis, on the nearer side. */
-const roomAlong = (axis: number, box: Float32Array, at: number, tight: Float64Array): number =>
-  Math.min(tight[axis] - box[at + Box.min + axis], box[at + Box.max + axis] - tight[3 + axis]);
-
 /** Keeps the colliders' poses and fat boxes in step with their bodies. Any of its calls may move tables. */
 export class Placement {
   private readonly scratch = new Scratch();
@@ -127,9 +123,16 @@ export class Placement {
       const shape = rows[shapeRow[collider]] as Shape;
       types.bound(shape, pose, 7 * collider, tight);
       const at = Box.stride * collider;
-      const room = Math.min(roomAlong(0, box, at, tight), roomAlong(1, box, at, tight), roomAlong(2, box, at, tight));
-      if (room >= CLEARANCE) {
-        slack[collider] = room - CLEARANCE;
+      const belowX = tight[0] - box[at + Box.min];
+      const belowY = tight[1] - box[at + Box.min + 1];
+      const belowZ = tight[2] - box[at + Box.min + 2];
+      const aboveX = box[at + Box.max] - tight[3];
+      const aboveY = box[at + Box.max + 1] - tight[4];
+      const aboveZ = box[at + Box.max + 2] - tight[5];
+      // One branch, since which side it leaves by cannot be predicted.
+      const isLow = +(belowX < CLEARANCE) | +(belowY < CLEARANCE) | +(belowZ < CLEARANCE);
+      if (!(isLow | +(aboveX < CLEARANCE) | +(aboveY < CLEARANCE) | +(aboveZ < CLEARANCE))) {
+        slack[collider] = Math.min(belowX, aboveX, belowY, aboveY, belowZ, aboveZ) - CLEARANCE;
         continue;
       }
       const isFixed = flags[collider] & ColliderFlag.fixed;
