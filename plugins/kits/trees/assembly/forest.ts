@@ -1,7 +1,7 @@
 // Keeps one tree for each layer in step with the colliders, at a cost that follows the number of changes.
 import { splat } from "@trunnion/simd/lanes";
 import { ColliderFlag, colliders, Layer, leaves, listed, NONE, nodes, strays } from "layout";
-import { build, gather, gatherLeaf } from "./build";
+import { build, gather, gatherLeaf, weighAreas } from "./build";
 import { insert, refit, remove } from "./edit";
 import { ASLEEP, colliderHigh, colliderLow, keyOf, laneOf, mark, nodeAt, rootOf, rowOf, TOP } from "./node";
 
@@ -84,6 +84,9 @@ export function settle(tree: i32): void {
 export function updateForest(): void {
   beginChanges();
   for (let i = 0, end = listed.count(); i < end; i++) refile(listed.row(i), layerOf(colliders.flags(listed.row(i))));
+  // The static tree is built seldom and searched often.
+  weighAreas(true);
   settle(Layer.fixed);
+  weighAreas(false);
   settle(Layer.moving);
 }

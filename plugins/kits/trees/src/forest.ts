@@ -2,6 +2,8 @@ import type { RowList, State, Tables } from "@trunnion/core";
 import { Box, COLLIDERS, ColliderFlag, defineRowList, defineTable, f32, i32, Layer, NONE } from "@trunnion/core";
 import type { BoundTables } from "@trunnion/simd";
 
+const BINS = 16;
+
 /** The tables and constants of the trees in `assembly/`, for the `layout` of a module that imports them. */
 export const FOREST = {
   tables: {
@@ -22,8 +24,15 @@ export const FOREST = {
     strays: defineRowList("strays", "scratch"),
     /** The leaves and whole subtrees over which nodes are being built. */
     items: defineTable({ name: "items", role: "scratch", columns: { key: f32(4), child: i32() } }),
+    /** The box round the items in each stretch of an axis, their number, and the cost of a node over all up to there. */
+    bins: defineTable({
+      name: "bins",
+      role: "scratch",
+      packed: true,
+      columns: { low: f32(4), high: f32(4), size: i32(), cost: f32() },
+    }),
   },
-  constants: { Box, ColliderFlag, Layer, NONE },
+  constants: { BINS, Box, ColliderFlag, Layer, NONE },
 } as const;
 
 /** The tables of a forest: one tree of boxes for each `Layer`. */
@@ -32,6 +41,8 @@ export type ForestTables = BoundTables<typeof FOREST.tables>;
 /** Makes the tables of an empty forest. */
 export function createForest(tables: Tables, state: State): ForestTables {
   const { listed, nodes, freeNodes, leaves, strays, items } = FOREST.tables;
+  const bins = tables.create(FOREST.tables.bins);
+  bins.resize(BINS);
   return {
     colliders: state.colliders,
     listed: tables.create(listed),
@@ -40,6 +51,7 @@ export function createForest(tables: Tables, state: State): ForestTables {
     leaves: tables.create(leaves),
     strays: tables.create(strays),
     items: tables.create(items),
+    bins,
   };
 }
 

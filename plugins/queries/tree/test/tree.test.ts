@@ -55,8 +55,8 @@ test("a probe that is not finite ends", () => {
 });
 
 describe("the shape of the tree", () => {
-  /** The depth of the moving tree, and the area of its nodes, to which the cost of a ray is proportional. */
-  function measure(rig) {
+  /** The depth of a tree, and the area of its nodes, to which the cost of a ray is proportional. */
+  function measure(rig, layer = Layer.moving) {
     const { record } = rig.plugin.forest.nodes.columns;
     const words = new Int32Array(record.buffer, record.byteOffset, record.length);
     const shape = { depth: 0, area: 0 };
@@ -70,7 +70,7 @@ describe("the shape of the tree", () => {
         open(words[at + 24], depth + 1);
       }
     };
-    open(Layer.moving, 1);
+    open(layer, 1);
     return shape;
   }
 
@@ -79,12 +79,28 @@ describe("the shape of the tree", () => {
     ["in one place", () => [[0, 0, 0], 0.4]],
     ["each round the last", (row) => [[0, 0, 0], 0.01 * 1.002 ** row]],
   ])("stays shallow when 5,000 boxes come one by one %s", (_, boxOf) => {
-    const rig = new Rig(treeQuery);
-    for (let row = 0; row < 5000; row++) {
-      rig.put(row, ...boxOf(row));
-      rig.update();
+    for (const layer of [Layer.moving, Layer.fixed]) {
+      const rig = new Rig(treeQuery);
+      for (let row = 0; row < 5000; row++) {
+        rig.put(row, ...boxOf(row), layer);
+        rig.update();
+      }
+      expect(measure(rig, layer).depth).toBeLessThan(2 * Math.log2(5000));
     }
-    expect(measure(rig).depth).toBeLessThan(2 * Math.log2(5000));
+  });
+
+  test("is cut between rows of static boxes, where halving would cut through the middle one", () => {
+    const [halved, weighed] = [Layer.moving, Layer.fixed].map((layer) => {
+      const rig = new Rig(treeQuery);
+      const random = seeded(2);
+      for (let row = 0; row < 9 ** 3; row++) {
+        const centre = [1, 9, 81].map((stride) => 4 * (Math.floor(row / stride) % 9) + random(-0.5, 0.5));
+        rig.put(row, centre, 1, layer);
+      }
+      rig.update();
+      return measure(rig, layer).area;
+    });
+    expect(weighed / halved).toBeLessThan(0.9);
   });
 
   test("stays near that of a new tree while a cube of boxes spreads into a sheet", () => {
