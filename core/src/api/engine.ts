@@ -38,7 +38,7 @@ const ORDER: readonly string[] = [...SLOTS, "system"];
 const bySlotAndName = (a: Plugin, b: Plugin): number =>
   ORDER.indexOf(a.slot) - ORDER.indexOf(b.slot) || (a.name < b.name ? -1 : 1);
 
-/** What a body comes to need, with its contacts, copies of the triangles under it, and the gaps that growing tables leave. */
+/** What a body comes to need, with its contacts, the triangles under it and the gaps that growing tables leave. */
 const BYTES_PER_BODY = 32_768;
 const MOST_BYTES_AHEAD = 128 * 1024 * 1024;
 

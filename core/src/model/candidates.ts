@@ -9,7 +9,7 @@ import type { State } from "../state/state.js";
 const BACKLOGGED = defineTable({ name: "backlogged", role: "scratch", columns: { layers: u8() } });
 const BACKLOG = defineRowList("backlog", "scratch");
 
-export const layerOf = (flags: number): number => (flags & ColliderFlag.fixed ? Layer.fixed : Layer.moving);
+const layerOf = (flags: number): number => (flags & ColliderFlag.fixed ? Layer.fixed : Layer.moving);
 
 /**
  * Stands before the query plugin, and tells it of changes only when a search needs them. Each layer has its own backlog,
@@ -34,26 +34,12 @@ export class QueryGate implements Candidates {
     this.backlogs = [tables.create(BACKLOG), tables.create(BACKLOG)];
   }
 
-  /** Notes a change to a collider in one layer. May move tables. */
-  note(collider: number, layer: number): void {
-    if (!this.informed) return;
-    if (collider >= this.backlogged.count) this.backlogged.resize(collider + 1);
-    const { layers } = this.backlogged.columns;
-    if (layers[collider] & layer) return;
-    layers[collider] |= layer;
-    this.stale |= layer;
-    append(this.backlogs[layer - 1], collider);
-  }
-
-  /** The same for `count` colliders, each in its present layer. */
-  noteAll(colliders: Int32Array, count: number): void {
+  /** Notes a change to `count` colliders, each in its present layer. May move tables. */
+  note(colliders: Int32Array, count: number): void {
     if (!this.informed) return;
     const { backlogged, state } = this;
     if (backlogged.count < state.colliders.count) backlogged.resize(state.colliders.count);
-    for (let i = 0; i < count; i++) {
-      const layer = layerOf(state.colliders.columns.flags[colliders[i]]);
-      if (!(backlogged.columns.layers[colliders[i]] & layer)) this.note(colliders[i], layer);
-    }
+    for (let i = 0; i < count; i++) this.postpone(colliders[i]);
   }
 
   cast(probe: Probe, maxDistance: number, layers: number, visit: Visit): void {
@@ -71,6 +57,15 @@ export class QueryGate implements Candidates {
   /** For the `visit` of a `cast`. */
   trianglesOf(shape: number): TriangleCuller | undefined {
     return this.informed?.trianglesOf?.(shape);
+  }
+
+  private postpone(collider: number): void {
+    const layer = layerOf(this.state.colliders.columns.flags[collider]);
+    const { layers } = this.backlogged.columns;
+    if (layers[collider] & layer) return;
+    layers[collider] |= layer;
+    this.stale |= layer;
+    append(this.backlogs[layer - 1], collider);
   }
 
   private readonly sift: Visit = (collider) => {
@@ -94,11 +89,11 @@ export class QueryGate implements Candidates {
     const { colliders } = this.state;
     this.informed = query;
     this.backlogged.count = 0;
+    this.backlogged.resize(colliders.count);
     for (const backlog of this.backlogs) backlog.count = 0;
     this.stale = 0;
     for (let collider = 0; collider < colliders.count; collider++) {
-      const flags = colliders.columns.flags[collider];
-      if (flags & ColliderFlag.present) this.note(collider, layerOf(flags));
+      if (colliders.columns.flags[collider] & ColliderFlag.present) this.postpone(collider);
     }
   }
 

@@ -35,7 +35,7 @@ export class Placement {
   followAll(bodies: Int32Array, travel: Float64Array, count: number): void {
     const strained = this.scratch.int32("strained", this.state.colliders.capacity);
     const strainedCount = this.poseAll(bodies, travel, count, strained);
-    if (strainedCount > 0) this.reportAll(strained, this.refit(strained, strainedCount));
+    if (strainedCount > 0) this.reportAll(strained, this.refit(strained, strainedCount, false));
   }
 
   /** The same for one body. */
@@ -45,12 +45,9 @@ export class Placement {
 
   /** Places a collider and gives it a new box. */
   place(collider: number): void {
-    const { body, box } = this.state.colliders.columns;
     const one = this.scratch.int32("collider", 1).fill(collider);
-    this.pose(collider, body[collider]);
-    // Nothing fits in this.
-    box[Box.stride * collider + Box.min] = Infinity;
-    this.reportAll(one, this.refit(one, 1));
+    this.pose(collider, this.state.colliders.columns.body[collider]);
+    this.reportAll(one, this.refit(one, 1, true));
   }
 
   /** Tells the broad phase and the query that a collider's box or flags changed. */
@@ -70,7 +67,7 @@ export class Placement {
       if (!(bits & ColliderFlag.moved)) row[end++] = colliders[i];
     }
     moved.count = end;
-    this.gate.noteAll(colliders, count);
+    this.gate.note(colliders, count);
   }
 
   /** Lists in `strained` the colliders that may have left their boxes, and returns how many. It moves no table. */
@@ -111,12 +108,12 @@ export class Placement {
     pose[at + 6] = aw * bw - ax * bx - ay * by - az * bz;
   }
 
-  /** Gives new boxes to those of the colliders that need one. It lists them in place, and returns how many. */
-  private refit(colliders: Int32Array, count: number): number {
+  /** Gives new boxes to `all` the colliders, or to those that have left theirs. Lists them in place, and returns how many. */
+  private refit(colliders: Int32Array, count: number, all: boolean): number {
+    const types = this.types();
     const { tight } = this;
     const { rows } = this.library;
     const { box, flags, pose, shape: shapeRow, slack } = this.state.colliders.columns;
-    const types = this.types();
     let escaped = 0;
     for (let i = 0; i < count; i++) {
       const collider = colliders[i];
@@ -131,7 +128,8 @@ export class Placement {
       const aboveZ = box[at + Box.max + 2] - tight[5];
       // One branch, since which side it leaves by cannot be predicted.
       const isLow = +(belowX < CLEARANCE) | +(belowY < CLEARANCE) | +(belowZ < CLEARANCE);
-      if (!(isLow | +(aboveX < CLEARANCE) | +(aboveY < CLEARANCE) | +(aboveZ < CLEARANCE))) {
+      const isHigh = +(aboveX < CLEARANCE) | +(aboveY < CLEARANCE) | +(aboveZ < CLEARANCE);
+      if (!(all || isLow | isHigh)) {
         slack[collider] = Math.min(belowX, aboveX, belowY, aboveY, belowZ, aboveZ) - CLEARANCE;
         continue;
       }
