@@ -1,7 +1,7 @@
 // Builds nodes from the top down, by cutting the widest range of the keys. As a key holds a size besides a centre, a
 // box that dwarfs its neighbours is parted from them near the root, and widens no node below.
 import { max4, min4, splat } from "@trunnion/simd/lanes";
-import { xOf } from "@trunnion/simd/xyz";
+import { greatest, xOf } from "@trunnion/simd/xyz";
 import { items, leaves } from "layout";
 import { cheapestCut } from "./cheapest-cut";
 import { attach, colliderHigh, colliderLow, EMPTY, keyOf, nodeAt, releaseNode, takeNode } from "./node";
@@ -62,8 +62,7 @@ function split(begin: i32, end: i32): i32 {
     high = max4(v128.load(at), high);
   }
   const range = high - low;
-  let widest = max4(range, v128.shuffle<f32>(range, range, 1, 0, 3, 2));
-  widest = max4(widest, v128.shuffle<f32>(widest, widest, 2, 3, 0, 1));
+  const widest = greatest(range);
   const axes = i32x4.bitmask(f32x4.eq(range, widest));
   const axis = axes & -axes;
   const cut =

@@ -17,12 +17,12 @@ export function linkSides(indices: Uint32Array, vertexCount: number): Int32Array
   // The sides are first chained by their lower vertex, through the array that later holds the rings.
   const links = new Int32Array(indices.length);
   const heads = new Int32Array(vertexCount).fill(NONE);
-  for (let first = 0; first < indices.length; first += 3) {
-    const collapsed = isCollapsed(indices, first);
-    for (let side = first; side < first + 3; side++) {
-      const low = Math.min(indices[side], indices[side === first + 2 ? first : side + 1]);
-      links[side] = collapsed ? side : heads[low];
-      if (!collapsed) heads[low] = side;
+  for (let side = 0; side < indices.length; side++) {
+    const low = Math.min(indices[side], indices[nextSide(side)]);
+    if (isCollapsed(indices, side - (side % 3))) links[side] = side;
+    else {
+      links[side] = heads[low];
+      heads[low] = side;
     }
   }
   const lastLow = new Int32Array(vertexCount).fill(NONE);
